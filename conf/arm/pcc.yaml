@@ -1,0 +1,22 @@
+# @package _global_
+# The correlation paper. `value` is the paper's; the rest is what pcc_tuned searches.
+pcc:
+  threshold: {value: 0.5, low: 0.2, high: 0.9}
+  max_depth: {value: null, low: 1, high: 30, log: true, whole: true} # null: from the grid search below
+  grid_min_depth: {value: 3}
+  grid_max_depth: {value: 30}
+  grid_folds: {value: 10}
+  min_samples_leaf: {value: 1, low: 1, high: 10, log: true, whole: true}
+  criterion: {value: gini, choices: [gini, entropy]}
+  class_weight: {value: null, choices: [null, balanced]}
+
+arm:
+  pcc_paper:
+    recipe: genevote.arms.pcc.CorrelationRecipe
+    params: pcc
+    sorted_classes: true
+  pcc_tuned:
+    recipe: genevote.arms.pcc.CorrelationRecipe
+    params: pcc
+    tuned: true
+    twin: pcc_paper

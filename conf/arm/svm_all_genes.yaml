@@ -1,0 +1,8 @@
+# @package _global_
+svm_all_genes:
+  svm_c: {value: 1.0}
+
+arm:
+  svm_all_genes:
+    recipe: genevote.arms.svm_all_genes.AllGenesRecipe
+    params: svm_all_genes

@@ -1,0 +1,33 @@
+"""Cancer classification from gene expression, with honest nested cross-validation."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `genevote --help` and a served model load only what they need.
+_EXPORTS = {
+    "Cohort": "data.cohort",
+    "EnsembleSelector": "selection.ensemble",
+    "InputError": "errors",
+    "PCASelector": "selection.pca",
+    "RedundancyFilter": "selection.redundancy",
+    "RidgeSelector": "selection.ridge",
+    "SVMRFESelector": "selection.svm_rfe",
+    "TargetCorrelationSelector": "selection.target_correlation",
+    "VarianceSelector": "selection.variance",
+    "WeightedVoteClassifier": "models.vote",
+    "compare": "api",
+    "load_cohort": "data.load",
+}
+__all__ = list(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'genevote' has no attribute {name!r}")
+    return getattr(import_module(f"genevote.{_EXPORTS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

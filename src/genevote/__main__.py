@@ -1,0 +1,4 @@
+from genevote.commands.main import main
+
+if __name__ == "__main__":
+    main()

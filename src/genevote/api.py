@@ -1,0 +1,29 @@
+"""A nested comparison from Python, without MLflow."""
+
+from typing import Any
+
+from genevote.commands.compose import compose_run
+from genevote.data.cohort import Cohort
+from genevote.data.load import load_cohort
+from genevote.data.replicates import group_replicates
+from genevote.evaluation.nested import run_nested
+from genevote.evaluation.preflight import check_plan
+from genevote.evaluation.results import Comparison
+from genevote.evaluation.splits import outer_splits
+
+
+def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
+    """Score arms on the same outer folds. The keys are those of `genevote run`.
+
+    The result's `table` has one row an arm, and each of its `arms` has the DataFrames
+    `predictions`, `genes` and `trials`.
+
+    >>> result = compare("colon", arms=["svm_all_genes"], cv={"repeats": 1}, n_jobs=1)
+    >>> result.arms["svm_all_genes"].predictions.shape
+    (62, 7)
+    """
+    cohort = load_cohort(cohort) if isinstance(cohort, str) else group_replicates(cohort)
+    config = compose_run({"dataset": cohort.name, **keys})
+    plan = config.plan()
+    check_plan(plan)
+    return run_nested(cohort, plan, outer_splits(cohort, plan.cv, plan.seed), config.n_jobs)

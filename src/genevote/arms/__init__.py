@@ -1,0 +1,1 @@
+"""The ways to go from training samples to a model."""

@@ -1,0 +1,73 @@
+"""The voting paper: five selectors vote on genes, and three classifiers on the class."""
+
+import numpy as np
+
+from genevote.arms.fold import Fold
+from genevote.arms.recipe import Params, Recipe
+from genevote.models.vote import MEMBERS, WeightedVoteClassifier, weights_by_rank
+from genevote.selection.base import Selector
+from genevote.selection.ensemble import EnsembleSelector
+from genevote.selection.pca import PCASelector
+from genevote.selection.redundancy import RedundancyFilter
+from genevote.selection.ridge import RidgeSelector
+from genevote.selection.svm_rfe import SVMRFESelector
+from genevote.selection.training import Training
+from genevote.selection.variance import VarianceSelector
+
+WEIGHT_KEYS = [f"weight_{member}" for member in MEMBERS]
+
+
+class VotingRecipe(Recipe):
+    def voters(self, params: Params) -> dict[str, Selector]:
+        return {
+            "pca": PCASelector(n_components=params["pca_components"]),
+            "rfe": SVMRFESelector(n_genes=params["rfe_genes"], step=params["rfe_step"]),
+            "redundancy": RedundancyFilter(threshold=params["redundancy_threshold"]),
+            "ridge": RidgeSelector(
+                alpha=params["ridge_alpha"],
+                rule=params["ridge_rule"],
+                n_genes=params["ridge_genes"],
+            ),
+            "variance": VarianceSelector(n_genes=params["variance_genes"]),
+        }
+
+    def selector(self, params: Params) -> EnsembleSelector:
+        voters = list(self.voters(params).values())
+        return EnsembleSelector(selectors=voters, min_votes=params["min_votes"])
+
+    def classifier(self, params: Params) -> WeightedVoteClassifier:
+        return WeightedVoteClassifier(
+            weights=[params[key] for key in WEIGHT_KEYS],
+            voting=params["voting"],
+            C=params["svm_c"],
+            gamma_factor=params["svm_gamma_factor"],
+            n_neighbors=params["n_neighbors"],
+            max_depth=params["max_depth"],
+            class_weight=params["class_weight"],
+        )
+
+    def settle(self, params: Params, fold: Fold) -> Params:
+        """Rank the members on the inner folds, and turn shares into this fold's counts."""
+        right = np.zeros(len(MEMBERS))
+        for inner in fold.inner:
+            genes = self.genes(params, inner.training)
+            vote = self.classifier(params).learn(inner.training.X[:, genes], inner.training.codes)
+            calls = vote.member_outputs(inner.test_values[:, genes]).argmax(axis=2)
+            right += (calls == inner.test_codes).sum(axis=1)
+        weights = weights_by_rank(right, [params[key] for key in WEIGHT_KEYS])
+        voters = self.voters(params)
+        counts = {
+            f"{name}_genes": max(1, int(voters[name].choose(fold.training).sum()))
+            for name in ("rfe", "ridge", "variance")
+        }
+        pca = PCASelector(n_components=params["pca_components"])
+        counts["pca_components"] = max(1, pca.component_count(fold.training))
+        return params | counts | dict(zip(WEIGHT_KEYS, weights, strict=True))
+
+    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+        voters = self.voters(params).items()
+        return {
+            "votes": self.selector(params).scores(training).astype(int),
+            **{f"vote_{name}": voter.choose(training) for name, voter in voters},
+            **{f"score_{name}": voter.scores(training) for name, voter in voters},
+        }

@@ -1,0 +1,50 @@
+"""The correlation paper: a filter on |r| with the label, then a tree."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from genevote.arms.fold import Fold, InnerFold
+from genevote.arms.recipe import Params, Recipe
+from genevote.models.tree import TreeClassifier
+from genevote.selection.target_correlation import TargetCorrelationSelector
+from genevote.selection.training import Training
+
+
+class CorrelationRecipe(Recipe):
+    def selector(self, params: Params) -> TargetCorrelationSelector:
+        return TargetCorrelationSelector(threshold=params["threshold"])
+
+    def classifier(self, params: Params) -> TreeClassifier:
+        keys = ("max_depth", "min_samples_leaf", "criterion", "class_weight")
+        return TreeClassifier(**{key: params[key] for key in keys})
+
+    def settle(self, params: Params, fold: Fold) -> Params:
+        """Unless a depth is given, take it from the paper's grid search."""
+        if params["max_depth"] is not None:
+            return params
+        return params | {"max_depth": self.best_depth(params, fold.split(params["grid_folds"]))}
+
+    def best_depth(self, params: Params, folds: Iterable[InnerFold]) -> int:
+        """The depth of the grid with the best mean accuracy; of equal ones, the smallest."""
+        depths = range(params["grid_min_depth"], params["grid_max_depth"] + 1)
+        accuracy = np.zeros(len(depths))
+        for inner in folds:
+            genes = self.genes(params, inner.training)
+            values, test_values = inner.training.X[:, genes], inner.test_values[:, genes]
+            for place, depth in enumerate(depths):
+                tree = self.classifier(params | {"max_depth": depth})
+                calls = (
+                    tree.learn(values, inner.training.codes).probabilities(test_values).argmax(1)
+                )
+                score = np.mean(calls == inner.test_codes)
+                if tree.tree_.get_depth() < depth:  # fully grown: deeper limits give this tree
+                    accuracy[place:] += score
+                    break
+                accuracy[place] += score
+        return depths[int(accuracy.round(9).argmax())]
+
+    def remarks(self, params: Params, training: Training) -> list[str]:
+        if self.selector(params).scores(training).max() >= params["threshold"]:
+            return []
+        return ["no gene reached the threshold, so the best one was kept"]

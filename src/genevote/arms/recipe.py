@@ -1,0 +1,52 @@
+"""The contract of an arm's module."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from genevote.arms.fold import Fold
+from genevote.arrays import Ints
+from genevote.models.base import Classifier
+from genevote.models.scaling import min_max
+from genevote.selection.base import Selector
+from genevote.selection.training import Training
+
+Params = dict[str, Any]
+
+
+class Recipe(ABC):
+    """How values for the parameters in an arm's YAML file become a selector and a classifier."""
+
+    scaler = staticmethod(min_max)  # arms with the same scaler share their folds' scores
+
+    def selector(self, params: Params) -> Selector | None:
+        """The arm's selector, or `None` to keep every gene."""
+        return None
+
+    @abstractmethod
+    def classifier(self, params: Params) -> Classifier: ...
+
+    def settle(self, params: Params, fold: Fold) -> Params:
+        """Complete the fixed values with those that the method takes from its training samples."""
+        return params
+
+    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+        """Per-gene columns for genes.csv."""
+        selector = self.selector(params)
+        return {} if selector is None else {"score": selector.scores(training)}
+
+    def remarks(self, params: Params, training: Training) -> list[str]:
+        """What a user should know about this fit."""
+        return []
+
+    def genes(self, params: Params, training: Training) -> Ints:
+        selector = self.selector(params)
+        if selector is None:
+            return np.arange(training.n_genes)
+        return np.flatnonzero(selector.choose(training))
+
+    def fit(self, params: Params, training: Training) -> tuple[Ints, Classifier]:
+        """The one way from values to a model: trials, outer folds and the final fit all take it."""
+        genes = self.genes(params, training)
+        return genes, self.classifier(params).learn(training.X[:, genes], training.codes)

@@ -1,0 +1,12 @@
+"""The baseline: a linear SVM on every standardised gene."""
+
+from genevote.arms.recipe import Params, Recipe
+from genevote.models.linear_svm import LinearSVMClassifier
+from genevote.models.scaling import standard
+
+
+class AllGenesRecipe(Recipe):
+    scaler = staticmethod(standard)
+
+    def classifier(self, params: Params) -> LinearSVMClassifier:
+        return LinearSVMClassifier(C=params["svm_c"])

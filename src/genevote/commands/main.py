@@ -1,0 +1,51 @@
+"""The `genevote` command."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+
+from genevote import __version__
+from genevote.commands.arguments import split_arguments
+from genevote.errors import InputError, unknown
+
+COMMANDS = {
+    "run": "compare arms under nested cross-validation, and register their models",
+}
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the run is marked KILLED
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(words: list[str]) -> int:
+    """Run a command line and return its exit status."""
+    try:
+        _dispatch(words)
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _dispatch(words: list[str]) -> None:
+    if not words or words[0] in ("-h", "--help", "help"):
+        listed = "\n".join(f"  {name:<10} {purpose}" for name, purpose in COMMANDS.items())
+        print(f"Usage: genevote COMMAND [key=value ...]\n\n{listed}\n")
+        print("`genevote COMMAND --help` lists a command's keys.")
+    elif words[0] == "--version":
+        print(__version__)
+    elif words[0] not in COMMANDS:
+        raise unknown("command", words[0], COMMANDS)
+    elif {"-h", "--help"} & set(words):
+        print(f"Usage: genevote {words[0]} [key=value ...]\n\nTo {COMMANDS[words[0]]}.\n")
+        print(import_module(f"genevote.commands.{words[0]}").describe_keys())
+    else:
+        keys = split_arguments(words[1:])
+        if experiment := keys.pop("experiment-name", None):
+            os.environ["MLFLOW_EXPERIMENT_NAME"] = experiment
+        import_module(f"genevote.commands.{words[0]}").execute(keys)

@@ -1,0 +1,92 @@
+"""The typed config of one run."""
+
+import re
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from genevote.commands.schema import Names, Text, checked, dotted
+from genevote.errors import InputError, unknown
+from genevote.evaluation.settings import Arm, CrossValidation, Parameter, Plan, Search, Strict
+
+PREFERRED_CHALLENGERS = ("auto", "efsm_tuned", "pcc_tuned")
+
+
+class RunConfig(Strict):
+    dataset: Text = Field(description="a catalogue name; several, with commas, are a sweep")
+    experiment: Text = Field(None, description="a named experiment, or the path of a YAML file")
+    arms: Names = Field(description="the arms to compare")
+    challenger: Text = Field(
+        None,
+        description="the arm that gets the alias; else auto, efsm_tuned, pcc_tuned or the first",
+    )
+    name: Text = Field(None, description="the registered model; else named after the data")
+    seed: int = Field(ge=0, description="decides the folds and the searches")
+    cv: CrossValidation
+    search: Search
+    n_jobs: int | None = Field(description="worker processes; else every core that memory allows")
+
+    arm: dict[str, dict[str, Any]]
+    parameters: dict[str, dict[str, Any]]  # efsm, pcc, ...: in the config, each is a top-level key
+
+    @field_validator("n_jobs")
+    @classmethod
+    def _check_workers(cls, n_jobs: int | None) -> int | None:
+        if n_jobs is not None and n_jobs < 1 and n_jobs != -1:
+            raise ValueError("it must be 1 or more")
+        return None if n_jobs == -1 else n_jobs
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str | None) -> str | None:
+        if name is not None and model_name(name) != name:
+            raise ValueError(
+                f"a model's name has letters, digits, _ . and -, as {model_name(name)}"
+            )
+        return name
+
+    def plan(self) -> Plan:
+        if not self.arms:
+            raise InputError("arms= is empty. Name at least one arm.")
+        arms = [self.load_arm(name) for name in dict.fromkeys(self.arms)]
+        if self.challenger and self.challenger not in self.arms:
+            raise InputError(
+                f"challenger={self.challenger} is not in arms=[{','.join(self.arms)}]. Add it."
+            )
+        return Plan(arms=arms, cv=self.cv, search=self.search, seed=self.seed)
+
+    def load_arm(self, name: str) -> Arm:
+        if name not in self.arm:
+            raise unknown("arm", name, self.arm)
+        key = self.arm[name]["params"]
+        params = {
+            param: checked(Parameter, _as_parameter(setting), f"{key}.{param}.")
+            for param, setting in self.parameters[key].items()
+        }
+        settings = self.arm[name] | {"name": name, "params": params, "params_key": key}
+        return checked(Arm, settings, f"arm.{name}.")
+
+    @property
+    def challenger_arm(self) -> str:
+        arms = self.arms or []
+        preferred = (arm for arm in PREFERRED_CHALLENGERS if arm in arms)
+        return self.challenger or next(preferred, arms[0])
+
+    def headline(self) -> dict[str, Any]:
+        """The keys that are logged as params."""
+        return dict(dotted(self.model_dump(exclude={"arm", "parameters"}, exclude_none=True)))
+
+    def resolved(self) -> dict[str, Any]:
+        """The whole config, in a form that `experiment=` reads back."""
+        keys = self.model_dump(exclude={"parameters", "experiment"})
+        return keys | self.parameters
+
+
+def model_name(text: str) -> str:
+    """A name that is safe in a model URI and in a registry query."""
+    return re.sub(r"[^\w.-]+", "_", text).strip(".")[:200] or "model"
+
+
+def _as_parameter(setting: Any) -> Any:
+    """`efsm.max_depth=3` fixes the value, for the tuned arm too."""
+    return setting if isinstance(setting, dict) else {"value": setting}

@@ -1,0 +1,71 @@
+"""Samples, genes and what is known about them."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from genevote.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that was decided about the data, or with `warning`, that looks wrong in it."""
+
+    text: str
+    warning: bool = False
+
+    def __str__(self) -> str:
+        return f"{'Warning' if self.warning else 'Note'}: {self.text}"
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """An expression matrix. Every Series is in the order of its rows."""
+
+    X: pd.DataFrame  # samples × genes
+    y: pd.Series | None = None
+    groups: pd.Series | None = None  # samples with one value are never split between folds
+    name: str = "cohort"
+    positive: str | None = None
+    annotation: pd.DataFrame | None = None  # one row a gene
+    findings: tuple[Finding, ...] = field(default=())
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.ascontiguousarray(self.X.to_numpy(dtype=np.float64))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [] if self.y is None else [str(label) for label in self.y]
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return sorted(set(self.labels))
+
+    @cached_property
+    def codes(self) -> Ints:
+        return pd.Index(self.classes).get_indexer(self.labels)
+
+    @cached_property
+    def units(self) -> Ints:
+        """A number for each independent unit: a group, or a sample that is in none."""
+        return np.arange(len(self.X)) if self.groups is None else pd.factorize(self.groups)[0]
+
+    @property
+    def positive_class(self) -> str | None:
+        """With two classes: the one that was named, else the rarer."""
+        if len(self.classes) != 2:
+            return None
+        counts = np.bincount(self.codes)
+        return self.positive or self.classes[int(counts[1] <= counts[0])]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the values, names, labels and groups."""
+        content = hashlib.sha256(self.values.data)
+        names = (list(map(str, self.X.index)), list(map(str, self.X.columns)))
+        content.update(repr((names, self.labels, self.units.tolist())).encode())
+        return content.hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""Splits, search, nested cross-validation, metrics and intervals."""

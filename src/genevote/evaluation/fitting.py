@@ -1,0 +1,68 @@
+"""The unit of parallel work: every arm on one outer fold."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+import sklearn
+from threadpoolctl import threadpool_limits
+
+from genevote.arms.fold import Fold, ScaledPart
+from genevote.arms.recipe import Params
+from genevote.arrays import Floats, Ints
+from genevote.evaluation.search import Trial, search
+from genevote.evaluation.settings import Arm, Plan
+from genevote.evaluation.splits import Split, inner_folds
+from genevote.models.panel import PanelModel
+
+
+@dataclass(frozen=True)
+class ArmFit:
+    """What one arm made of one split. Only the final fit keeps its model and gene details."""
+
+    params: Params
+    trials: list[Trial]
+    genes: Ints
+    remarks: list[str]
+    calls: Ints | None = None
+    probabilities: Floats | None = None
+    model: PanelModel | None = None
+    gene_details: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+def fit_split(X: Floats, codes: Ints, units: Ints, split: Split, plan: Plan) -> dict[str, ArmFit]:
+    """Fit the arms on the training samples, and only then show them the test samples' values."""
+    values, codes, units = X[split.train], codes[split.train], units[split.train]
+    seed = split.seed(plan.seed)
+
+    def splitter(n_folds: int | None) -> list[tuple[Ints, Ints]]:
+        return inner_folds(codes, units, n_folds or plan.cv.inner_folds, seed)
+
+    fits = {}
+    # One BLAS thread: folds are the parallel work, and sums then round alike on any worker.
+    with (
+        threadpool_limits(1),
+        sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
+    ):
+        by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
+        for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
+            part = ScaledPart(values, codes, scaler, splitter)
+            for arm in arms:
+                fits[arm.name] = _fit_arm(arm, part, plan, seed, X[split.test])
+    return fits
+
+
+def _fit_arm(arm: Arm, part: ScaledPart, plan: Plan, seed: int, test_values: Floats) -> ArmFit:
+    recipe, fold = arm.load_recipe(), Fold(part, sorted_classes=arm.sorted_classes)
+    if arm.tuned:
+        trials = search(arm, recipe, fold, plan.search, seed)
+        params = min(trials, key=lambda trial: trial.inner_brier).params
+    else:
+        trials, params = [], recipe.settle(arm.fixed_values, fold)
+    genes, classifier = recipe.fit(params, fold.training)
+    model = PanelModel(genes, fold.scaling.of_genes(genes), classifier, fold.class_order)
+    remarks = recipe.remarks(params, fold.training)
+    if len(test_values):
+        return ArmFit(params, trials, genes, remarks, *model.call(test_values[:, genes]))
+    details = recipe.gene_details(params, fold.training)
+    return ArmFit(params, trials, genes, remarks, model=model, gene_details=details)

@@ -1,0 +1,52 @@
+"""Finds a value out of range before any real fitting, by the estimators' own checks."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from genevote.arms.fold import Fold, ScaledPart
+from genevote.errors import InputError
+from genevote.evaluation.search import make_sampler, search
+from genevote.evaluation.settings import Arm, Parameter, Plan, Value
+from genevote.evaluation.splits import inner_folds
+
+
+def check_plan(plan: Plan) -> None:
+    """Fit every arm on a toy matrix, at each end of each range."""
+    make_sampler(plan.search, seed=0)
+    for arm in plan.arms:
+        _check_arm(arm, plan)
+
+
+def _check_arm(arm: Arm, plan: Plan) -> None:
+    recipe, codes = arm.load_recipe(), np.arange(8) % 2
+    values = np.random.default_rng(0).random((8, 4))
+    part = ScaledPart(values, codes, recipe.scaler, partial(_toy_folds, codes))
+    fold = Fold(part, sorted_classes=True)
+    key = f"A value under {arm.params_key}"
+    try:
+        settled = recipe.settle(arm.fixed_values, fold)
+        recipe.fit(settled, fold.training)
+        if not arm.tuned:
+            return
+        first = settled | {name: p.choices[0] for name, p in arm.params.items() if p.choices}
+        for name, parameter in arm.params.items():
+            for place, value in _extremes(parameter):
+                key = f"{arm.params_key}.{name}.{place}={value}"
+                recipe.fit(first | {name: value}, fold.training)
+        key = f"search.sampler={plan.search.sampler}"
+        search(arm, recipe, fold, plan.search.model_copy(update={"trials": 2}), seed=0)
+    except (ValueError, TypeError, ImportError) as error:
+        raise InputError(f"{key} does not suit {arm.name}: {error}") from error
+
+
+def _toy_folds(codes: np.ndarray, n_folds: int | None) -> list[tuple[np.ndarray, np.ndarray]]:
+    return inner_folds(codes, np.arange(len(codes)), 2 if n_folds is None else n_folds, seed=0)
+
+
+def _extremes(parameter: Parameter) -> Iterator[tuple[str, Value]]:
+    yield from (("choices", choice) for choice in parameter.choices or [])
+    for place, bound in (("low", parameter.low), ("high", parameter.high)):
+        if bound is not None:
+            yield place, int(bound) if parameter.whole else bound

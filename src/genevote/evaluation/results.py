@@ -1,0 +1,167 @@
+"""The results of a comparison, as tables."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from genevote.arms.recipe import Params
+from genevote.arrays import Ints
+from genevote.data.cohort import Cohort
+from genevote.evaluation.fitting import ArmFit
+from genevote.evaluation.intervals import Estimate
+from genevote.evaluation.metrics import selection_frequency, stability
+from genevote.evaluation.scoring import Scored
+from genevote.evaluation.settings import Arm, Plan
+from genevote.evaluation.splits import Split
+from genevote.models.panel import PanelModel
+
+
+@dataclass(frozen=True, eq=False)
+class ArmResult:
+    arm: Arm
+    scored: Scored
+    metrics: dict[str, float]  # under the names that MLflow shows
+    params: Params  # the final model's
+    genes: pd.DataFrame
+    gene_sets: list[dict[str, object]]
+    trials: pd.DataFrame
+    remarks: list[str]
+    model: PanelModel
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        return self.scored.predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    cohort: Cohort
+    plan: Plan
+    arms: dict[str, ArmResult]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One row an arm: its metrics, and a tuned arm's paired difference from its twin."""
+        rows = []
+        for name, result in self.arms.items():
+            row: dict[str, object] = {"arm": name, **result.metrics}
+            if gains := self.gains(name):
+                row |= {"twin": result.arm.twin, **gains}
+            rows.append(row)
+        return pd.DataFrame(rows)
+
+    def gains(self, name: str) -> dict[str, float]:
+        """An arm's paired differences from its paper twin, if that ran too."""
+        result = self.arms[name]
+        if result.arm.twin not in self.arms:
+            return {}
+        twin = self.arms[result.arm.twin].scored
+        metrics = ("accuracy", "balanced_accuracy")
+        return flattened(
+            {f"{metric}_gain": result.scored.minus(twin, metric) for metric in metrics}
+        )
+
+
+def flattened(estimates: dict[str, Estimate]) -> dict[str, float]:
+    return {
+        f"{name}{suffix}": value
+        for name, estimate in estimates.items()
+        for suffix, value in (
+            ("", estimate.value),
+            ("_ci_low", estimate.low),
+            ("_ci_high", estimate.high),
+        )
+    }
+
+
+def summarise(
+    cohort: Cohort,
+    plan: Plan,
+    splits: list[Split],
+    fold_fits: list[dict[str, ArmFit]],
+    final_fits: dict[str, ArmFit],
+) -> Comparison:
+    arms = {
+        arm.name: _arm_result(
+            cohort, arm, splits, [fits[arm.name] for fits in fold_fits], final_fits[arm.name]
+        )
+        for arm in plan.arms
+    }
+    return Comparison(cohort, plan, arms)
+
+
+def _arm_result(
+    cohort: Cohort, arm: Arm, splits: list[Split], fits: list[ArmFit], final: ArmFit
+) -> ArmResult:
+    assert final.model is not None
+    scored = score_fits(cohort, splits, fits)
+    panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
+    remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
+    return ArmResult(
+        arm=arm,
+        scored=scored,
+        metrics={
+            **flattened(scored.estimates),
+            "n_genes": float(np.median([len(panel) for panel in panels])),
+            "stability": stability(panels, len(names)),
+        },
+        params=final.params,
+        genes=_gene_table(cohort, panels, final),
+        gene_sets=[
+            {"repeat": split.repeat, "fold": split.fold, "genes": names[panel].tolist()}
+            for split, panel in zip(splits, panels, strict=True)
+        ],
+        trials=_trial_table(splits, fits, final),
+        remarks=[f"in {n} of {len(fits) + 1} fits, {remark}" for remark, n in remarks.items()],
+        model=final.model,
+    )
+
+
+def score_fits(cohort: Cohort, splits: list[Split], fits: list[ArmFit]) -> Scored:
+    rows, classes = np.concatenate([split.test for split in splits]), np.array(cohort.classes)
+    sizes = [len(split.test) for split in splits]
+    probabilities = np.vstack([fit.probabilities for fit in fits if fit.probabilities is not None])
+    predictions = pd.DataFrame(
+        {
+            "sample": cohort.X.index[rows],
+            "repeat": np.repeat([split.repeat for split in splits], sizes),
+            "fold": np.repeat([split.fold for split in splits], sizes),
+            "label": classes[cohort.codes[rows]],
+            "predicted": np.concatenate([classes[fit.calls] for fit in fits]),
+            **{f"p_{name}": column for name, column in zip(classes, probabilities.T, strict=True)},
+        }
+    )
+    return Scored(predictions, cohort.classes, cohort.positive_class, cohort.units[rows])
+
+
+def _gene_table(cohort: Cohort, panels: list[Ints], final: ArmFit) -> pd.DataFrame:
+    """Every gene that any fit chose, the final model's first."""
+    n_genes = cohort.X.shape[1]
+    table = pd.DataFrame(
+        {
+            "gene": cohort.X.columns.astype(str),
+            "in_final_model": np.isin(np.arange(n_genes), final.genes),
+            "fold_frequency": selection_frequency(panels, n_genes),
+            **final.gene_details,
+        }
+    )
+    if cohort.annotation is not None:
+        table = table.join(cohort.annotation, on="gene", rsuffix="_annotation")
+    chosen = table[table["in_final_model"] | (table["fold_frequency"] > 0)]
+    order = ["in_final_model", "fold_frequency"]
+    return chosen.sort_values(order, ascending=False, kind="stable", ignore_index=True)
+
+
+def _trial_table(splits: list[Split], fits: list[ArmFit], final: ArmFit) -> pd.DataFrame:
+    places = [*((split.repeat, split.fold) for split in splits), ("final", "final")]
+    rows = [
+        (*place, number, trial.inner_brier, trial.params == fit.params, *trial.params.values())
+        for place, fit in zip(places, [*fits, final], strict=True)
+        for number, trial in enumerate(fit.trials)
+    ]
+    return pd.DataFrame(
+        rows, columns=["repeat", "fold", "trial", "inner_brier", "chosen", *final.params]
+    )

@@ -1,0 +1,93 @@
+"""Optuna's search of one arm on one training part."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import optuna
+from optuna import distributions
+
+from genevote.arms.fold import Fold, InnerFold
+from genevote.arms.recipe import Params, Recipe
+from genevote.arrays import Floats
+from genevote.errors import InputError, unknown
+from genevote.evaluation.metrics import brier
+from genevote.evaluation.settings import Arm, Parameter, Search
+from genevote.selection.base import gene_count
+
+Space = dict[str, distributions.BaseDistribution]
+
+
+@dataclass(frozen=True)
+class Trial:
+    params: Params
+    inner_brier: float
+
+
+def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) -> list[Trial]:
+    """Trials in order. The first is the point of the space that is nearest to the fixed values."""
+    space = search_space(arm, fold.training.n_genes)
+    fixed = recipe.settle(arm.fixed_values, fold)
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
+    study.enqueue_trial({key: _nearest(fixed[key], span) for key, span in space.items()})
+    codes = np.concatenate([inner.test_codes for inner in fold.inner])
+    trials = []
+    for _ in range(settings.trials):
+        trial = study.ask(space)
+        params = fixed | trial.params
+        predictions = [inner_probabilities(recipe, params, inner) for inner in fold.inner]
+        # Brier, because on a few dozen samples accuracy is mostly ties and noise.
+        trials.append(Trial(params, brier(codes, np.vstack(predictions))))
+        study.tell(trial, trials[-1].inner_brier)
+    return trials
+
+
+def inner_probabilities(recipe: Recipe, params: Params, inner: InnerFold) -> Floats:
+    genes, classifier = recipe.fit(params, inner.training)
+    return classifier.probabilities(inner.test_values[:, genes])
+
+
+def search_space(arm: Arm, n_genes: int) -> Space:
+    spans = {key: _distribution(parameter, n_genes) for key, parameter in arm.params.items()}
+    return {key: span for key, span in spans.items() if span is not None}
+
+
+def make_sampler(settings: Search, seed: int) -> optuna.samplers.BaseSampler:
+    names = (
+        "TPESampler",
+        "RandomSampler",
+        "QMCSampler",
+        "NSGAIISampler",
+        "CmaEsSampler",
+        "GPSampler",
+    )
+    wanted = settings.sampler.lower().removesuffix("sampler") + "sampler"
+    name = next((name for name in names if name.lower() == wanted), None)
+    if name is None:
+        raise unknown("search.sampler", settings.sampler, names)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Optuna calls many options experimental
+            return getattr(optuna.samplers, name)(seed=seed, **settings.sampler_options)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"search.sampler_options do not suit {name}: {error}.") from error
+
+
+def _distribution(parameter: Parameter, n_genes: int) -> distributions.BaseDistribution | None:
+    if parameter.choices:
+        return distributions.CategoricalDistribution(parameter.choices)
+    low, high = parameter.low, parameter.high
+    if low is None or high is None:
+        return None
+    if parameter.genes:
+        low, high = sorted([gene_count(low, n_genes), gene_count(high, n_genes)])
+    if parameter.genes or parameter.whole:
+        return distributions.IntDistribution(int(low), int(high), log=parameter.log)
+    return distributions.FloatDistribution(low, high, log=parameter.log)
+
+
+def _nearest(value: Any, span: Any) -> Any:
+    if isinstance(span, distributions.CategoricalDistribution):
+        return value if value in span.choices else span.choices[0]
+    return min(max(value, span.low), span.high)

@@ -1,0 +1,81 @@
+"""The typed settings of a nested comparison."""
+
+from pkgutil import resolve_name
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from genevote.arms.recipe import Params, Recipe
+
+Value = int | float | str | None
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Parameter(Strict):
+    """A fixed value, and the range or the choices that a tuned arm searches in its place."""
+
+    value: Value
+    low: int | float | None = None
+    high: int | float | None = None
+    log: bool = False
+    whole: bool = False
+    genes: bool = False  # whole numbers of genes; a bound with a decimal point is a share of them
+    choices: list[Value] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        if self.low is None and self.high is None:
+            return self
+        if self.low is None or self.high is None or self.choices:
+            raise ValueError("give both low and high, or choices alone")
+        comparable = not self.genes or type(self.low) is type(self.high)
+        if comparable and self.low > self.high:
+            raise ValueError(f"low ({self.low}) is above high ({self.high})")
+        if self.whole and (self.low % 1 or self.high % 1):
+            raise ValueError("low and high must be whole numbers")
+        if self.log and self.low <= 0:
+            raise ValueError("a log range must start above 0")
+        return self
+
+
+class Arm(Strict):
+    """One way to go from training samples to a model."""
+
+    name: str
+    recipe: str
+    params: dict[str, Parameter]
+    params_key: str  # where in the config the parameters stand
+    tuned: bool = False
+    twin: str | None = None
+    sorted_classes: bool = False
+
+    @property
+    def fixed_values(self) -> Params:
+        return {key: parameter.value for key, parameter in self.params.items()}
+
+    def load_recipe(self) -> Recipe:
+        return resolve_name(self.recipe)()
+
+
+class CrossValidation(Strict):
+    folds: int = Field(ge=2, description="outer folds")
+    repeats: int = Field(ge=1, le=1000, description="times that the outer folds are drawn")
+    inner_folds: int = Field(ge=2, description="folds on which each trial is scored")
+
+
+class Search(Strict):
+    trials: int = Field(ge=1, description="trials in each search")
+    sampler: str = Field(description="a class in optuna.samplers")
+    sampler_options: dict[str, Any] = Field(description="the sampler's arguments")
+
+
+class Plan(Strict):
+    """All that decides a comparison's results, besides the data."""
+
+    arms: list[Arm]
+    cv: CrossValidation
+    search: Search
+    seed: int

@@ -1,0 +1,124 @@
+"""Stratified folds that never part a group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from genevote.arrays import Ints
+from genevote.data.cohort import Cohort, Finding
+from genevote.errors import InputError, first_few
+from genevote.evaluation.settings import CrossValidation
+
+FEWEST_PER_CLASS = 3  # one to test, and two so that the inner loop can still split
+
+
+@dataclass(frozen=True)
+class Split:
+    """An outer fold. The final fit is a split too: all samples train, and none is tested."""
+
+    repeat: int
+    fold: int
+    train: Ints
+    test: Ints
+
+    @property
+    def is_final(self) -> bool:
+        return len(self.test) == 0
+
+    def seed(self, run_seed: int) -> int:
+        return derived_seed(run_seed, self.repeat, self.fold, self.is_final, 1)
+
+
+def derived_seed(*parts: int) -> int:
+    return int(np.random.SeedSequence([int(part) for part in parts]).generate_state(1)[0] >> 1)
+
+
+def independent_counts(codes: Ints, units: Ints, n_classes: int = 0) -> Ints:
+    """For each class, the number of groups that hold a sample of it."""
+    return np.bincount(
+        np.unique(np.column_stack([codes, units]), axis=0)[:, 0], minlength=n_classes
+    )
+
+
+def stratified_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """At most `n_folds` folds: no more than the smallest class has independent samples."""
+    n_folds = min(n_folds, independent_counts(codes, units).min())
+    # Coded by first appearance, so that the classes' names do not move the folds.
+    strata = np.unique(codes, return_index=True)[1][codes]
+    if len(np.unique(units)) == len(units):
+        return list(StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(strata, strata))
+    splitter = StratifiedGroupKFold(n_folds, shuffle=True, random_state=seed)
+    return [fold for fold in splitter.split(strata, strata, units) if len(fold[1])]
+
+
+def inner_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Folds that can train on every class. Groups of mixed classes can leave one that cannot."""
+    folds = stratified_folds(codes, units, n_folds, seed)
+    usable = [fold for fold in folds if len(np.unique(codes[fold[0]])) == codes.max() + 1]
+    if not usable:
+        raise InputError("The groups are too few to keep every class in an inner training fold.")
+    return usable
+
+
+def outer_splits(cohort: Cohort, cv: CrossValidation, seed: int) -> list[Split]:
+    """The outer folds, or the reason why this cohort cannot have any."""
+    _check_classes(cohort)
+    splits = [
+        Split(repeat, fold, train, test)
+        for repeat in range(cv.repeats)
+        for fold, (train, test) in enumerate(
+            stratified_folds(cohort.codes, cohort.units, cv.folds, derived_seed(seed, repeat))
+        )
+    ]
+    for split in splits:
+        counts = _training_counts(cohort, split)
+        if counts.min() < FEWEST_PER_CLASS - 1:
+            raise InputError(
+                f"A fold leaves {counts.min()} independent training samples of class "
+                f"'{cohort.classes[counts.argmin()]}', and two are needed. Raise cv.folds, add "
+                "samples, or leave the class out with classes=[...]."
+            )
+    return splits
+
+
+def final_split(cohort: Cohort) -> Split:
+    return Split(0, 0, np.arange(len(cohort.X)), np.arange(0))
+
+
+def shrinkage_findings(cohort: Cohort, cv: CrossValidation, splits: list[Split]) -> list[Finding]:
+    counts = independent_counts(cohort.codes, cohort.units)
+    cause = f"class '{cohort.classes[counts.argmin()]}' has {counts.min()} independent samples"
+    inner = min(_training_counts(cohort, split).min() for split in splits)
+    findings = []
+    if counts.min() < cv.folds:
+        findings.append(Finding(f"Outer folds shrink from {cv.folds} to {counts.min()}: {cause}."))
+    if inner < cv.inner_folds:
+        findings.append(Finding(f"Inner folds shrink from {cv.inner_folds} to {inner}: {cause}."))
+    return findings
+
+
+def _training_counts(cohort: Cohort, split: Split) -> Ints:
+    train = split.train
+    return independent_counts(cohort.codes[train], cohort.units[train], len(cohort.classes))
+
+
+def _check_classes(cohort: Cohort) -> None:
+    if cohort.y is None:
+        raise InputError("The samples have no labels. Name them with label=, or give a sheet=.")
+    if len(cohort.classes) < 2:
+        raise InputError(
+            f"All samples are of one class, '{cohort.classes[0]}', and two or more are needed. "
+            "Check label= and classes=."
+        )
+    counts = independent_counts(cohort.codes, cohort.units)
+    rare = [
+        f"'{name}' has {count}"
+        for name, count in zip(cohort.classes, counts, strict=True)
+        if count < FEWEST_PER_CLASS
+    ]
+    if rare:
+        raise InputError(
+            f"Each class needs at least {FEWEST_PER_CLASS} independent samples, but "
+            f"{first_few(rare)}. Add samples, or name the classes to keep with classes=[...]."
+        )

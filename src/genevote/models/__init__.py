@@ -1,0 +1,1 @@
+"""Classifiers, preprocessing and the fitted model that gets stored."""

@@ -1,0 +1,55 @@
+"""Per-gene preprocessing that is learned from training samples: fill gaps, shift and scale."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from genevote.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """`(value - offset) / spread` for each gene, with `fill` in place of a missing value."""
+
+    fill: Floats
+    offset: Floats
+    spread: Floats
+
+    def apply(self, X: Floats) -> Floats:
+        # Column-major, because every trial gathers whole genes.
+        scaled = np.array(X, dtype=np.float64, order="F")
+        np.copyto(scaled, self.fill, where=np.isnan(scaled))
+        scaled -= self.offset
+        scaled /= self.spread
+        return scaled
+
+    def of_genes(self, genes: Ints) -> Self:
+        return type(self)(self.fill[genes], self.offset[genes], self.spread[genes])
+
+
+def min_max(X: Floats) -> Scaling:
+    """Map each gene's training range onto [0, 1]."""
+    fill, filled = _filled(X)
+    low = filled.min(axis=0)
+    return Scaling(fill, low, _nonzero(filled.max(axis=0) - low, fill))
+
+
+def standard(X: Floats) -> Scaling:
+    """Give each gene a training mean of 0 and a standard deviation of 1."""
+    fill, filled = _filled(X)
+    return Scaling(fill, fill, _nonzero(filled.std(axis=0), fill))
+
+
+def _filled(X: Floats) -> tuple[Floats, Floats]:
+    """Each gene's mean (0 if it was never measured), and the values with it in their gaps."""
+    missing = np.isnan(X)
+    if not missing.any():
+        return X.mean(axis=0), X
+    means = np.nansum(X, axis=0) / np.maximum((~missing).sum(axis=0), 1)
+    return means, np.where(missing, means, X)
+
+
+def _nonzero(spread: Floats, level: Floats) -> Floats:
+    """A constant gene is left unscaled, also where rounding gives it a trace of spread."""
+    return np.where(spread > 1e-12 * np.abs(level), spread, 1.0)

@@ -1,0 +1,53 @@
+"""A predictor as files, under a format version. MLflow loads models through this module."""
+
+import json
+import logging
+from pathlib import Path
+from zipfile import ZIP_DEFLATED
+
+import skops.io
+
+from genevote import __version__
+from genevote.errors import InputError
+from genevote.models.predictor import Predictor
+
+FORMAT_VERSION = 1
+TRUSTED_PACKAGES = ("genevote.models.", "sklearn.", "numpy.")
+
+
+def save_predictor(predictor: Predictor, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    # Names go into JSON: skops would write a node for each of thousands of strings.
+    header = {
+        "format_version": FORMAT_VERSION,
+        "genevote_version": __version__,
+        "genes": predictor.genes,
+        "classes": predictor.classes,
+    }
+    (folder / "model.json").write_text(json.dumps(header), encoding="utf-8")
+    skops.io.dump(
+        predictor.panel, folder / "panel.skops", compression=ZIP_DEFLATED, compresslevel=1
+    )
+
+
+def load_predictor(folder: Path) -> Predictor:
+    header = json.loads((folder / "model.json").read_text(encoding="utf-8"))
+    if header["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            f"This model was written by genevote {header['genevote_version']}, in a format that "
+            f"{__version__} cannot read. Upgrade genevote."
+        )
+    types = skops.io.get_untrusted_types(file=folder / "panel.skops")
+    trusted = [name for name in types if name.startswith(TRUSTED_PACKAGES)]
+    panel = skops.io.load(folder / "panel.skops", trusted=trusted)
+    return Predictor(header["genes"], header["classes"], panel)
+
+
+def _load_pyfunc(path: str) -> Predictor:
+    # Unused genes are the normal case, and MLflow would name each one of them on every call.
+    logging.getLogger("mlflow.models.utils").addFilter(_is_not_about_unused_genes)
+    return load_predictor(Path(path))
+
+
+def _is_not_about_unused_genes(record: logging.LogRecord) -> bool:
+    return not str(record.msg).startswith("Found extra inputs")

@@ -1,0 +1,58 @@
+"""Support vector machines on a ready kernel, as one coefficient for each training sample."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.svm import SVC
+
+from genevote.arrays import Floats, Ints
+from genevote.models.base import class_contrasts
+
+# A sample on the margin gets 95%. Learning this slope from a few dozen samples adds only noise.
+MARGIN_SLOPE = 3.0
+
+
+def fit_pairs(
+    kernel: Floats, codes: Ints, C: float, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Coefficients (samples × pairs) and intercepts of one machine for each pair of classes.
+
+    A positive margin speaks for the first class of the pair.
+    """
+    machine = SVC(kernel="precomputed", C=C).fit(kernel, codes, sample_weight=weights)
+    n_classes = len(machine.classes_)
+    dual = np.zeros((len(codes), n_classes - 1))
+    dual[machine.support_] = machine.dual_coef_.T
+    if n_classes == 2:  # scikit-learn turns the signs round for two classes
+        return -dual, -machine.intercept_
+    columns = [
+        dual[:, second - 1] * (codes == first) + dual[:, first] * (codes == second)
+        for first, second in combinations(range(n_classes), 2)
+    ]
+    return np.column_stack(columns), machine.intercept_
+
+
+def pair_winners(margins: Floats, n_classes: int) -> Ints:
+    """The class that wins most of its pairs."""
+    first, second = np.array(list(combinations(range(n_classes), 2))).T
+    winners: Ints = np.asarray(np.where(margins > 0, first, second))
+    return (winners[:, :, None] == np.arange(n_classes)).sum(axis=1).argmax(axis=1)
+
+
+def fit_against_rest(
+    kernel: Floats, codes: Ints, C: float, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Coefficients (samples × contrasts) and intercepts; a positive margin speaks for the class."""
+    machines = [
+        fit_pairs(kernel, contrast.astype(int), C, weights) for contrast in class_contrasts(codes).T
+    ]
+    coefficients, intercepts = zip(*machines, strict=True)
+    return -np.hstack(coefficients), -np.concatenate(intercepts)
+
+
+def margin_probabilities(margins: Floats) -> Floats:
+    """Probabilities that keep the order of the margins of `fit_against_rest`."""
+    if margins.shape[1] == 1:
+        margins = np.column_stack([np.zeros(len(margins)), margins])
+    return softmax(MARGIN_SLOPE * margins, axis=1)

@@ -1,0 +1,63 @@
+"""What a run prints."""
+
+from collections import Counter
+
+import pandas as pd
+
+from genevote.data.cohort import Cohort
+from genevote.evaluation.results import Comparison
+
+
+def describe_cohort(cohort: Cohort) -> str:
+    n_samples, n_genes = cohort.X.shape
+    counts = Counter(cohort.labels)
+    classes = ", ".join(f"{name} {counts[name]}" for name in cohort.classes) or "no labels"
+    parts = [f"{cohort.name}: {n_samples:,} samples × {n_genes:,} genes", classes]
+    if cohort.positive_class:
+        parts.append(f"positive class: {cohort.positive_class}")
+    if cohort.groups is not None:
+        parts.append(f"{cohort.groups.nunique():,} groups")
+    return "; ".join(parts)
+
+
+def percent_interval(row: pd.Series | dict[str, float], metric: str, sign: str = "") -> str:
+    """A metric and its interval, in percent; empty where the row has none."""
+    if pd.isna(row.get(metric)):
+        return ""
+    value, low, high = (100 * row[metric + end] for end in ("", "_ci_low", "_ci_high"))
+    between = " to " if sign else "–"
+    return f"{value:{sign}.1f} ({low:{sign}.1f}{between}{high:{sign}.1f})"
+
+
+def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
+    """The main columns of comparison.csv, as text."""
+    readable = pd.DataFrame(
+        {
+            "arm": row["arm"],
+            "accuracy %": percent_interval(row, "accuracy"),
+            "balanced %": percent_interval(row, "balanced_accuracy"),
+            "AUC": "" if pd.isna(row.get("roc_auc")) else f"{row['roc_auc']:.3f}",
+            "genes": f"{row['n_genes']:,.0f}",
+            "stability": f"{row['stability']:.2f}",
+            "tuned − paper": percent_interval(row, "accuracy_gain", "+"),
+        }
+        for _, row in table.iterrows()
+    )
+    return readable.loc[:, (readable != "").any()]
+
+
+def text_table(table: pd.DataFrame) -> str:
+    """Left-aligned columns."""
+    lines = [list(table.columns), *table.astype(str).to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def describe_comparison(comparison: Comparison) -> str:
+    lines = [
+        text_table(readable_arms(comparison.table)),
+        "Scores are from outer test folds, with 95% intervals. Differences are in accuracy.",
+    ]
+    for name, result in comparison.arms.items():
+        lines += [f"Note: {name}: {remark}." for remark in result.remarks]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""One gene selector a module, and their ensemble."""

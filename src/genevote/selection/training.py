@@ -1,0 +1,72 @@
+"""A training matrix that computes each of its statistics once."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from genevote.arrays import Floats, Ints, Mask
+
+T = TypeVar("T")
+
+
+class Training:
+    """Training values and class codes, with a memory for the costly scores that selectors cut."""
+
+    def __init__(self, X: Floats, codes: Ints) -> None:
+        self.X = X
+        self.codes = codes
+        self._of_values: dict[Hashable, Any] = {}
+        self._of_labels: dict[Hashable, Any] = {}
+
+    @property
+    def n_genes(self) -> int:
+        return self.X.shape[1]
+
+    def of_values(self, statistic: Callable[[Floats], T]) -> T:
+        """`statistic(X)`, computed on first use."""
+        return self.remembered(statistic, lambda: statistic(self.X))
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Anything else that depends on the values alone, computed on first use."""
+        if key not in self._of_values:
+            self._of_values[key] = compute()
+        return self._of_values[key]
+
+    def of_labels(self, statistic: Callable[..., T], *settings: Hashable) -> T:
+        """`statistic(X, codes, *settings)`, computed on first use."""
+        key = (statistic, *map(repr, settings))  # repr, as a step of 1 is not a step of 1.0
+        if key not in self._of_labels:
+            self._of_labels[key] = statistic(self.X, self.codes, *settings)
+        return self._of_labels[key]
+
+    def recoded(self, codes: Ints) -> "Training":
+        """The same values under other class codes, sharing all that does not depend on them."""
+        if np.array_equal(codes, self.codes):
+            return self
+        other = Training(self.X, codes)
+        other._of_values = self._of_values
+        return other
+
+
+def varying(X: Floats) -> Mask:
+    """Which genes take more than one value."""
+    return np.ptp(X, axis=0) > 0
+
+
+def unit_columns(X: Floats) -> Floats:
+    """Centred columns of length 1, whose dot products are correlations. Constant ones are 0."""
+    centred = X - X.mean(axis=0)
+    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    centred /= np.where(varying(X), lengths, np.inf)
+    return centred
+
+
+def principal_axes(X: Floats) -> tuple[Floats, Floats]:
+    """The centred matrix's nonzero squared singular values, largest first, and left vectors."""
+    centred = X - X.mean(axis=0)
+    wide = X.shape[0] <= X.shape[1]
+    energies, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
+    kept = np.flatnonzero(energies > energies[-1] * 1e-13)[::-1]
+    energies, vectors = energies[kept], vectors[:, kept]
+    return energies, vectors if wide else centred @ vectors / np.sqrt(energies)

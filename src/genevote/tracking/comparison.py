@@ -1,0 +1,73 @@
+"""What a comparison leaves in MLflow."""
+
+import json
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+import yaml
+from mlflow.entities import Dataset, DatasetInput
+
+from genevote import __version__
+from genevote.data.cohort import Cohort
+from genevote.evaluation.results import ArmResult, Comparison
+from genevote.models.predictor import Predictor
+from genevote.reporting.console import percent_interval
+from genevote.tracking.packaging import SERVING_PACKAGES, save_model
+from genevote.tracking.registry import Candidate
+from genevote.tracking.runs import Run, open_run
+
+
+def log_start(
+    run: Run, cohort: Cohort, config: Mapping[str, Any], headline: Mapping[str, Any]
+) -> None:
+    """What is known before fitting, so that a failed run has it too."""
+    packages = {name: version(name) for name in (*SERVING_PACKAGES, "optuna", "hydra-core")}
+    packages |= {"genevote": __version__, "python": platform.python_version()}
+    run.log(
+        params=dict(headline) | {"data_digest": cohort.digest},
+        tags={
+            "dataset": cohort.name,
+            "data_digest": cohort.digest,
+            **{f"version.{name}": number for name, number in packages.items()},
+        },
+    )
+    _log_dataset(run, cohort)
+    with run.artifacts() as folder:
+        text = yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True)
+        (folder / "config.yaml").write_text(text, encoding="utf-8")
+        (folder / "versions.json").write_text(json.dumps(packages, indent=1), encoding="utf-8")
+
+
+def log_comparison(run: Run, comparison: Comparison) -> list[Candidate]:
+    """Log the table and one child run an arm. Nothing is registered yet."""
+    with run.artifacts() as folder:
+        comparison.table.to_csv(folder / "comparison.csv", index=False)
+    return [_log_arm(run, comparison, result) for result in comparison.arms.values()]
+
+
+def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidate:
+    cohort, arm = comparison.cohort, result.arm.name
+    tags = {"arm": arm, "data_digest": cohort.digest, "classes": json.dumps(cohort.classes)}
+    if cohort.positive_class:
+        tags["positive"] = cohort.positive_class
+    with open_run(parent.store, arm, parent) as run:
+        run.log(params=result.params, metrics=result.metrics | comparison.gains(arm), tags=tags)
+        _log_dataset(run, cohort)
+        with run.artifacts() as folder:
+            result.predictions.to_csv(folder / "predictions.csv", index=False)
+            result.genes.to_csv(folder / "genes.csv", index=False)
+            result.trials.to_csv(folder / "trials.csv", index=False)
+            (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
+            genes = cohort.X.columns[result.model.genes].tolist()
+            save_model(Predictor(genes, cohort.classes, result.model), folder / "model")
+    accuracy = percent_interval(result.metrics, "accuracy")
+    return Candidate(arm, run.id, tags, f"{arm} on {cohort.name}: accuracy {accuracy} %")
+
+
+def _log_dataset(run: Run, cohort: Cohort) -> None:
+    profile = json.dumps(dict(zip(("samples", "genes"), cohort.X.shape, strict=True)))
+    dataset = Dataset(cohort.name, cohort.digest, "code", json.dumps({"tags": {}}), profile=profile)
+    with run.store.lock():
+        run.store.client.log_inputs(run.id, [DatasetInput(dataset)])

@@ -1,0 +1,78 @@
+"""Registered models, their versions and aliases."""
+
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from mlflow.entities.model_registry import RegisteredModel
+from mlflow.exceptions import MlflowException
+
+from genevote.errors import InputError, first_few
+from genevote.tracking.store import Store
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A logged model that is to become a version."""
+
+    arm: str
+    run_id: str
+    tags: dict[str, str]
+    description: str
+
+
+def find_model(store: Store, name: str) -> RegisteredModel | None:
+    try:
+        return store.client.get_registered_model(name)
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+            raise
+        return None
+
+
+def check_classes(store: Store, runs: Sequence[tuple[str, list[str]]]) -> None:
+    """Given each run's model name and classes: versions of one model must answer one question."""
+    for name, classes in runs:
+        model = find_model(store, name)
+        versions = model.latest_versions if model else []
+        stored = [json.loads(v.tags["classes"]) for v in versions if "classes" in v.tags]
+        for other in (*stored, *(other for other_name, other in runs if other_name == name)):
+            if other != classes:
+                raise InputError(
+                    f"The model '{name}' tells {first_few(other)} apart, but this run has "
+                    f"{first_few(classes)}. Give it another name with name=."
+                )
+
+
+def register(
+    store: Store,
+    name: str,
+    candidates: Sequence[Candidate],
+    challenger: str | None,
+    undo: ExitStack,
+) -> dict[str, str]:
+    """Each arm's new version. Unwinding `undo` takes all of it back."""
+    client, versions = store.client, {}
+    with store.lock():
+        model = find_model(store, name)
+        if model is None:
+            model = client.create_registered_model(name)
+            undo.callback(_delete_if_empty, store, name)
+        for candidate in candidates:
+            source = f"{client.get_run(candidate.run_id).info.artifact_uri}/model"
+            version = client.create_model_version(
+                name, source, candidate.run_id, candidate.tags, description=candidate.description
+            ).version
+            undo.callback(client.delete_model_version, name, version)
+            versions[candidate.arm] = str(version)
+        if challenger:
+            if earlier := model.aliases.get("challenger"):
+                undo.callback(client.set_registered_model_alias, name, "challenger", earlier)
+            client.set_registered_model_alias(name, "challenger", versions[challenger])
+    return versions
+
+
+def _delete_if_empty(store: Store, name: str) -> None:
+    if not store.client.get_registered_model(name).latest_versions:
+        store.client.delete_registered_model(name)

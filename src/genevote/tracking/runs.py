@@ -1,0 +1,74 @@
+"""An open MLflow run."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mlflow.entities import Metric, Param, RunTag
+from mlflow.exceptions import MlflowException
+
+from genevote.tracking.store import Store
+
+
+@dataclass(frozen=True)
+class Run:
+    store: Store
+    experiment_id: str
+    id: str
+
+    @property
+    def link(self) -> str:
+        return self.store.run_link(self.experiment_id, self.id)
+
+    def log(
+        self,
+        *,
+        params: Mapping[str, object] | None = None,
+        metrics: Mapping[str, float] | None = None,
+        tags: Mapping[str, object] | None = None,
+    ) -> None:
+        # `mlflow run` has logged its -P values in its own spelling, and a param cannot change.
+        logged = self.store.client.get_run(self.id).data.params if params else {}
+        now = int(time.time() * 1000)
+        self.store.client.log_batch(
+            self.id,
+            metrics=[Metric(key, float(value), now, 0) for key, value in (metrics or {}).items()],
+            params=[Param(k, str(value)) for k, value in (params or {}).items() if k not in logged],
+            tags=[RunTag(key, str(value)) for key, value in (tags or {}).items()],
+        )
+
+    @contextmanager
+    def artifacts(self) -> Iterator[Path]:
+        """A folder whose files become the run's artifacts."""
+        with TemporaryDirectory() as folder:
+            yield Path(folder)
+            self.store.client.log_artifacts(self.id, folder)
+
+
+@contextmanager
+def open_run(store: Store, name: str, parent: Run | None = None) -> Iterator[Run]:
+    """A run that ends as FINISHED, FAILED or KILLED.
+
+    Without a parent, this is the run that `mlflow run` made, if it made one.
+    """
+    client, given = store.client, os.environ.get("MLFLOW_RUN_ID")
+    if parent is not None:
+        tags = {"mlflow.parentRunId": parent.id}
+        info = client.create_run(parent.experiment_id, run_name=name, tags=tags).info
+    elif given:
+        info = client.get_run(given).info
+        client.update_run(given, status="RUNNING", name=name)
+    else:
+        info = client.create_run(store.current_experiment(), run_name=name).info
+    try:
+        yield Run(store, info.experiment_id, info.run_id)
+    except BaseException as error:
+        status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
+        with suppress(MlflowException):  # the store itself may be what failed
+            client.set_terminated(info.run_id, status)
+        raise
+    client.set_terminated(info.run_id, "FINISHED")

@@ -1,0 +1,70 @@
+"""The connection to MLflow's store."""
+
+import os
+import re
+import shlex
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+import mlflow
+from filelock import FileLock
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
+
+from genevote.errors import InputError
+
+UI_ADDRESS = "http://127.0.0.1:5000"
+
+
+class Store:
+    """An embedded SQLite store, or whatever `MLFLOW_TRACKING_URI` names."""
+
+    def __init__(self) -> None:
+        self.uri = mlflow.get_tracking_uri()
+        try:
+            with self.lock():  # processes that create a database together break it for good
+                self.client = MlflowClient()
+                self.client.search_registered_models(max_results=1)
+        except (MlflowException, OSError) as error:
+            raise InputError(
+                f"Cannot open the MLflow store at {self.shown_uri}. Check MLFLOW_TRACKING_URI, and "
+                "that the server is up or the folder can be written."
+            ) from error
+
+    @property
+    def is_server(self) -> bool:
+        return self.uri.startswith(("http://", "https://"))
+
+    @property
+    def shown_uri(self) -> str:
+        return re.sub(r"//[^/@]*@", "//", self.uri).rstrip("/")  # without a password
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Keeps other genevote processes out of an SQLite store. A server guards itself."""
+        if not self.uri.startswith("sqlite:///"):
+            return nullcontext()
+        database = Path(self.uri.removeprefix("sqlite:///").split("?")[0])
+        return FileLock(f"{database}.lock")
+
+    def current_experiment(self) -> str:
+        name = os.environ.get("MLFLOW_EXPERIMENT_NAME")
+        if not name:
+            return os.environ.get("MLFLOW_EXPERIMENT_ID", "0")
+        with self.lock():
+            experiment = self.client.get_experiment_by_name(name)
+            if experiment is None:
+                return self.client.create_experiment(name)
+        if experiment.lifecycle_stage != "active":
+            raise InputError(f"The experiment '{name}' was deleted. Restore it, or name another.")
+        return experiment.experiment_id
+
+    def link(self, page: str) -> str:
+        return f"{self.shown_uri if self.is_server else UI_ADDRESS}/#/{page}"
+
+    def run_link(self, experiment_id: str, run_id: str) -> str:
+        return self.link(f"experiments/{experiment_id}/runs/{run_id}?workflowType=machine_learning")
+
+    def ui_command(self) -> str | None:
+        if self.is_server:
+            return None
+        return f"mlflow ui --backend-store-uri {shlex.quote(self.shown_uri)}"

@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import genevote.tracking  # noqa: F401  (turns MLflow's telemetry off before a test imports it)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+def folder_from(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} does not name a folder with the public files")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture
+def catalogue():
+    return folder_from("GENEVOTE_DATA_DIR")
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Made once and copied, because MLflow takes seconds to create one."""
+    from mlflow import MlflowClient
+
+    path = tmp_path_factory.mktemp("template") / "mlflow.db"
+    MlflowClient(f"sqlite:///{path}").search_registered_models()
+    return path
+
+
+@pytest.fixture
+def workspace(tmp_path, empty_database, monkeypatch):
+    from support import Workspace
+
+    return Workspace(tmp_path, empty_database, monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def shared_workspace(tmp_path_factory, empty_database):
+    from support import Workspace
+
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        yield Workspace(tmp_path_factory.mktemp("work"), empty_database, monkeypatch)

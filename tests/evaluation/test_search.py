@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics import brier_score_loss
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.tree import DecisionTreeClassifier
+from support import quick_keys, quick_plan, simulated
+
+import genevote as gv
+from genevote.arms.fold import Fold, ScaledPart
+from genevote.evaluation.search import inner_probabilities, search
+from genevote.evaluation.splits import inner_folds
+
+
+def prepared(dataset, arm_name, **keys):
+    cohort, plan = gv.load_cohort(dataset), quick_plan(arms=[arm_name], **keys)
+    X, y, arm = cohort.values[:, :300], cohort.codes, plan.arms[0]
+    folds = inner_folds(y, cohort.units, 3, seed=0)
+    part = ScaledPart(X, y, arm.load_recipe().scaler, lambda _: folds)
+    return X, y, folds, arm, Fold(part, sorted_classes=True), plan
+
+
+def public_ensemble(p):
+    selectors = [
+        gv.PCASelector(n_components=p["pca_components"]),
+        gv.SVMRFESelector(n_genes=p["rfe_genes"], step=p["rfe_step"]),
+        gv.RedundancyFilter(threshold=p["redundancy_threshold"]),
+        gv.RidgeSelector(alpha=p["ridge_alpha"], rule=p["ridge_rule"], n_genes=p["ridge_genes"]),
+        gv.VarianceSelector(n_genes=p["variance_genes"]),
+    ]
+    return gv.EnsembleSelector(selectors=selectors, min_votes=p["min_votes"])
+
+
+def public_vote(p):
+    return gv.WeightedVoteClassifier(
+        weights=(p["weight_svm"], p["weight_knn"], p["weight_tree"]),
+        voting=p["voting"],
+        C=p["svm_c"],
+        gamma_factor=p["svm_gamma_factor"],
+        n_neighbors=p["n_neighbors"],
+        max_depth=p["max_depth"],
+        class_weight=p["class_weight"],
+    )
+
+
+@pytest.mark.parametrize("dataset", ["colon", "srbct"])
+def test_a_trial_equals_the_public_estimators(dataset):
+    X, y, folds, arm, fold, plan = prepared(dataset, "efsm_tuned", search={"trials": 6})
+    recipe, order = arm.load_recipe(), np.concatenate([test for _, test in folds])
+    for trial in search(arm, recipe, fold, plan.search, seed=0):
+        p = trial.params
+        pipeline = make_pipeline(MinMaxScaler(), public_ensemble(p), public_vote(p))
+        expected = cross_val_predict(pipeline, X, y, cv=folds, method="predict_proba")
+        ours = np.vstack([inner_probabilities(recipe, p, inner) for inner in fold.inner])
+        assert_allclose(ours, expected[order], atol=1e-3)  # the SVM solver's tolerance
+        assert trial.inner_brier == pytest.approx(brier_score_loss(y, expected), abs=1e-4)
+
+
+@pytest.mark.parametrize("dataset", ["colon", "srbct"])
+def test_the_papers_depth_equals_a_grid_search(dataset):
+    X, y, folds, arm, fold, _ = prepared(dataset, "pcc_paper", pcc={"grid_min_depth": 1})
+    tree = DecisionTreeClassifier(random_state=0)
+    pipeline = make_pipeline(MinMaxScaler(), gv.TargetCorrelationSelector(), tree)
+    grid = GridSearchCV(pipeline, {"decisiontreeclassifier__max_depth": range(1, 31)}, cv=folds)
+    (expected,) = grid.fit(X, y).best_params_.values()
+    assert arm.load_recipe().settle(arm.fixed_values, fold)["max_depth"] == expected
+
+
+def test_the_papers_weights_follow_inner_accuracy():
+    X, y, folds, arm, fold, _ = prepared("srbct", "efsm_paper")
+    selector = public_ensemble(arm.fixed_values)
+    members = [gv.WeightedVoteClassifier(weights=only) for only in np.eye(3)]
+    pipelines = [make_pipeline(MinMaxScaler(), selector, member) for member in members]
+    accuracy = [cross_val_score(pipeline, X, y, cv=folds).mean() for pipeline in pipelines]
+    settled = arm.load_recipe().settle(arm.fixed_values, fold)
+    weights = np.array([settled[f"weight_{member}"] for member in ("svm", "knn", "tree")])
+    assert weights[np.argsort(accuracy)].tolist() == [1, 2, 3]
+
+
+def test_the_first_trial_is_nearest_to_the_paper_and_ranges_bind():
+    ranges = {"max_depth": {"low": 4, "high": 5}}
+    result = gv.compare("colon", **quick_keys(arms=["efsm_tuned"], efsm=ranges))
+    trials = result.arms["efsm_tuned"].trials
+    first = trials[trials["trial"] == 0]
+    expected = {"pca_components": 24, "rfe_genes": 1000, "variance_genes": 980, "min_votes": 3}
+    expected |= {"redundancy_threshold": 0.9, "ridge_alpha": 0.4, "voting": "hard", "max_depth": 4}
+    assert len(first) == 4
+    assert first[list(expected)].drop_duplicates().to_dict("records") == [expected]
+    assert set(trials["max_depth"]) == {4, 5}
+
+
+def test_the_sampler_can_be_changed():
+    runs = [
+        gv.compare(
+            simulated(), **quick_keys(arms=["pcc_tuned"], search={"trials": 13, "sampler": s})
+        )
+        for s in ("tpe", "RandomSampler")
+    ]
+    tpe, random = (run.arms["pcc_tuned"].trials["threshold"].tolist() for run in runs)
+    assert tpe != random
+
+
+def test_three_samples_a_class_are_enough():
+    result = gv.compare(simulated(6, shift=5), n_jobs=1, search={"trials": 3})
+    assert {arm.predictions["fold"].nunique() for arm in result.arms.values()} == {3}

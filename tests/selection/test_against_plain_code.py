@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+from sklearn.decomposition import PCA
+from sklearn.feature_selection import RFE
+from sklearn.linear_model import Ridge, RidgeClassifier
+from sklearn.preprocessing import minmax_scale
+from sklearn.svm import SVC
+
+import genevote as gv
+
+
+@pytest.fixture(params=["colon", "srbct"])
+def data(request):
+    cohort = gv.load_cohort(request.param)
+    return minmax_scale(cohort.values), cohort.codes
+
+
+def kept(selector, X, y=None):
+    return selector.fit(X, y).get_support(indices=True)
+
+
+def plain_redundancy(X, threshold):
+    with np.errstate(invalid="ignore"):
+        r = np.abs(np.corrcoef(X, rowvar=False))
+    return np.flatnonzero(~(np.triu(r, 1) > threshold).any(axis=0))
+
+
+@pytest.mark.parametrize("n_components", [1, 24, 0.95])
+@pytest.mark.parametrize("n_genes", [30, 2000])
+def test_pca(data, n_components, n_genes):
+    X = data[0][:, :n_genes]
+    loadings = PCA(n_components, svd_solver="full").fit(X).components_
+    expected = np.unique(np.abs(loadings).argmax(axis=1))
+    assert_array_equal(kept(gv.PCASelector(n_components=n_components), X), expected)
+
+
+@pytest.mark.parametrize("n_genes", [1, 10, 75])
+def test_rfe_one_gene_a_round(data, n_genes):
+    X, y = data[0][:, 100:250], data[1]
+    expected = kept(RFE(SVC(kernel="linear"), n_features_to_select=n_genes, step=1), X, y)
+    assert_array_equal(kept(gv.SVMRFESelector(n_genes=n_genes, step=1), X, y), expected)
+
+
+def test_rfe_drops_a_tenth_of_the_remaining_genes(data):
+    X, y = data
+    genes = np.arange(X.shape[1])
+    while len(genes) > 50:
+        weights = np.square(SVC(kernel="linear").fit(X[:, genes], y).coef_).sum(axis=0)
+        leaving = min(round(0.1 * len(genes)), len(genes) - 50)
+        genes = np.sort(genes[np.argsort(weights)[leaving:]])
+    assert_array_equal(kept(gv.SVMRFESelector(n_genes=50), X, y), genes)
+
+
+@pytest.mark.parametrize("threshold", [0.6, 0.9])
+def test_redundancy(data, threshold):
+    selector = gv.RedundancyFilter(threshold=threshold)
+    assert_array_equal(kept(selector, data[0]), plain_redundancy(data[0], threshold))
+
+
+@pytest.mark.parametrize("margin", [-1e-10, 1e-10])
+def test_redundancy_is_exact_at_the_threshold(data, margin):
+    X = data[0][:, :2]
+    threshold = abs(np.corrcoef(X.T)[0, 1]) + margin
+    assert len(kept(gv.RedundancyFilter(threshold=threshold), X)) == (2 if margin > 0 else 1)
+
+
+def test_ridge(data):
+    X, y = data
+    positive = np.flatnonzero(Ridge(0.4).fit(X, y).coef_ > 0)
+    assert_array_equal(kept(gv.RidgeSelector(alpha=0.4), X, y), positive)
+    sizes = np.abs(np.atleast_2d(RidgeClassifier(5).fit(X, y).coef_)).max(axis=0)
+    selector = gv.RidgeSelector(alpha=5, rule="magnitude", n_genes=40)
+    assert_array_equal(kept(selector, X, y), np.sort(np.argsort(-sizes)[:40]))
+
+
+def test_variance(data):
+    expected = np.sort(np.argsort(-data[0].var(axis=0))[:980])
+    assert_array_equal(kept(gv.VarianceSelector(n_genes=980), data[0]), expected)
+
+
+def test_target_correlation(data):
+    X, y = data
+    r = np.max([np.abs(np.corrcoef(X.T, y == code)[-1, :-1]) for code in set(y)], axis=0)
+    assert_array_equal(kept(gv.TargetCorrelationSelector(), X, y), np.flatnonzero(r >= 0.5))
+    assert_array_equal(kept(gv.TargetCorrelationSelector(threshold=1), X, y), [r.argmax()])
+
+
+@pytest.mark.parametrize("min_votes", [2, 3, 4])
+def test_ensemble_counts_votes(data, min_votes):
+    kinds = gv.PCASelector, gv.SVMRFESelector, gv.RedundancyFilter, gv.RidgeSelector
+    votes = sum(kind().fit(*data).get_support() for kind in (*kinds, gv.VarianceSelector))
+    ensemble = gv.EnsembleSelector(min_votes=min_votes)
+    assert_array_equal(kept(ensemble, *data), np.flatnonzero(votes >= min_votes))
+    assert_array_equal(ensemble.scores_, votes)
+
+
+def test_ensemble_without_agreement_keeps_the_genes_with_most_votes():
+    X, y = [[0, 9, 0], [0, -9, 0], [1, 9, 0], [1, -9, 0]], [0, 0, 1, 1]
+    voters = [gv.VarianceSelector(n_genes=1), gv.TargetCorrelationSelector()]
+    assert_array_equal(kept(gv.EnsembleSelector(selectors=voters, min_votes=2), X, y), [0, 1])
+
+
+@given(st.integers(0, 999), st.integers(4, 30), st.integers(3, 40), st.floats(0.05, 0.99))
+def test_any_shape_with_a_constant_gene(seed, n_samples, n_genes, threshold):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(100, 3, (n_samples, n_genes)), np.arange(n_samples) % 2
+    X[:, 1] = 0.5
+    assert_array_equal(
+        kept(gv.RedundancyFilter(threshold=threshold), X), plain_redundancy(X, threshold)
+    )
+    assert_array_equal(
+        kept(gv.RidgeSelector(), X, y), np.flatnonzero(Ridge().fit(X, y).coef_ > 1e-12)
+    )
