@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from genevote.arms.fold import Fold
+from genevote.arms.fold import Fold, InnerFold
 from genevote.arms.recipe import Params, Recipe
+from genevote.arrays import Floats, Ints
 from genevote.models.vote import MEMBERS, WeightedVoteClassifier, weights_by_rank
 from genevote.selection.base import Selector
 from genevote.selection.ensemble import EnsembleSelector
@@ -17,7 +18,9 @@ from genevote.selection.variance import VarianceSelector
 WEIGHT_KEYS = [f"weight_{member}" for member in MEMBERS]
 
 
-class VotingRecipe(Recipe):
+class EnsembleGenesRecipe(Recipe):
+    """The genes of the five selectors' vote, for any classifier."""
+
     def voters(self, params: Params) -> dict[str, Selector]:
         return {
             "pca": PCASelector(n_components=params["pca_components"]),
@@ -35,6 +38,16 @@ class VotingRecipe(Recipe):
         voters = list(self.voters(params).values())
         return EnsembleSelector(selectors=voters, min_votes=params["min_votes"])
 
+    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+        voters = self.voters(params).items()
+        return {
+            "votes": self.selector(params).scores(training).astype(int),
+            **{f"vote_{name}": voter.choose(training) for name, voter in voters},
+            **{f"score_{name}": voter.scores(training) for name, voter in voters},
+        }
+
+
+class VotingRecipe(EnsembleGenesRecipe):
     def classifier(self, params: Params) -> WeightedVoteClassifier:
         return WeightedVoteClassifier(
             weights=[params[key] for key in WEIGHT_KEYS],
@@ -51,8 +64,7 @@ class VotingRecipe(Recipe):
         right = np.zeros(len(MEMBERS))
         for inner in fold.inner:
             genes = self.genes(params, inner.training)
-            vote = self.classifier(params).learn(inner.training.X[:, genes], inner.training.codes)
-            calls = vote.member_outputs(inner.test_values[:, genes]).argmax(axis=2)
+            calls = self.member_outputs(params, genes, inner).argmax(axis=2)
             right += (calls == inner.test_codes).sum(axis=1)
         weights = weights_by_rank(right, [params[key] for key in WEIGHT_KEYS])
         voters = self.voters(params)
@@ -64,10 +76,6 @@ class VotingRecipe(Recipe):
         counts["pca_components"] = max(1, pca.component_count(fold.training))
         return params | counts | dict(zip(WEIGHT_KEYS, weights, strict=True))
 
-    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
-        voters = self.voters(params).items()
-        return {
-            "votes": self.selector(params).scores(training).astype(int),
-            **{f"vote_{name}": voter.choose(training) for name, voter in voters},
-            **{f"score_{name}": voter.scores(training) for name, voter in voters},
-        }
+    def member_outputs(self, params: Params, genes: Ints, fold: InnerFold) -> Floats:
+        vote = self.classifier(params).learn(fold.training.X[:, genes], fold.training.codes)
+        return vote.member_outputs(fold.test_values[:, genes])

@@ -62,6 +62,11 @@ def base_config(dataset: str | None = None, compute: str = "local") -> Any:
     return OmegaConf.to_container(config, resolve=True)
 
 
+def compose_file(name: str) -> Any:
+    with initialize_config_dir(str(shipped_folder("conf")), version_base="1.3"):
+        return OmegaConf.to_container(compose(name), resolve=True)
+
+
 def _options(group: str) -> list[str]:
     return sorted(path.stem for path in (shipped_folder("conf") / group).glob("*.yaml"))
 

@@ -11,6 +11,8 @@ from genevote.errors import InputError, unknown
 
 COMMANDS = {
     "run": "compare arms under nested cross-validation, and register their models",
+    "reproduce": "repeat the two papers' tables, under their protocols and leak-free",
+    "results": "write the page of results from the newest runs",
 }
 
 

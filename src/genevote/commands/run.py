@@ -4,25 +4,30 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from tqdm import tqdm
+import pandas as pd
 
 from genevote.commands.compose import base_config, compose_runs
+from genevote.commands.progress import progress_bar
 from genevote.commands.run_config import RunConfig, model_name
 from genevote.commands.schema import key_help
 from genevote.data.cohort import Cohort
+from genevote.data.download import Unavailable
 from genevote.data.load import load_cohort
 from genevote.evaluation.nested import run_nested
 from genevote.evaluation.preflight import check_plan
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.settings import Plan
 from genevote.evaluation.splits import Split, outer_splits, shrinkage_findings
-from genevote.reporting.console import describe_cohort, describe_comparison
+from genevote.reporting.console import (
+    describe_cohort,
+    describe_comparison,
+    readable_arms,
+    text_table,
+)
 from genevote.tracking import registry
 from genevote.tracking.comparison import log_comparison, log_start
 from genevote.tracking.runs import Run, open_run
 from genevote.tracking.store import Store
-
-BAR = "{desc} {percentage:3.0f}%|{bar:30}| {n}/{total} fits, {elapsed} gone, {remaining} left"
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,49 @@ def describe_keys() -> str:
 
 
 def execute(keys: dict[str, str]) -> None:
-    studies = [prepare(config) for config in compose_runs(keys)]
+    configs = compose_runs(keys)
+    studies = _prepare_all(configs)
     store = Store()
     registry.check_classes(store, [(s.model_name, s.cohort.classes) for s in studies])
-    runs_by_name = Counter(study.model_name for study in studies)
-    with ExitStack() as stack:
-        sweep = stack.enter_context(open_run(store, "sweep")) if len(studies) > 1 else None
-        for study in studies:
-            conduct(store, study, sweep, moves_alias=runs_by_name[study.model_name] == 1)
+    if len(configs) == 1:
+        conduct(store, studies[0], None, moves_alias=True)
+    else:
+        _conduct_sweep(store, studies)
     if command := store.ui_command():
         print(f"Open the UI with: {command}")
+
+
+def _prepare_all(configs: list[RunConfig]) -> list[Study]:
+    studies, missing = [], []
+    for config in configs:
+        try:
+            studies.append(prepare(config))
+        except Unavailable as error:
+            missing.append(f"{config.dataset} is missing, and the rest goes on. {error}")
+            if not config.skip_missing or len(missing) == len(configs):
+                raise
+    for message in dict.fromkeys(missing):
+        print(message, flush=True)
+    return studies
+
+
+def _conduct_sweep(store: Store, studies: list[Study]) -> None:
+    """One parent run a study, and one table across them."""
+    runs_by_name = Counter(study.model_name for study in studies)
+    points = pd.DataFrame(study.config.swept_values() for study in studies)
+    swept = [key for key in points if key == "dataset" or points[key].nunique() > 1]
+    with open_run(store, studies[0].config.experiment or "sweep") as sweep:
+        sweep.log(tags={"sweep": studies[0].config.experiment or ",".join(swept)})
+        tables = []
+        for study, point in zip(studies, points[swept].to_dict("records"), strict=True):
+            moves_alias = runs_by_name[study.model_name] == 1
+            comparison = conduct(store, study, sweep, moves_alias=moves_alias)
+            tables.append(comparison.table.assign(**point))
+            print()
+        table = pd.concat(tables).set_index(swept).reset_index()
+        with sweep.artifacts() as folder:
+            table.to_csv(folder / "comparison.csv", index=False)
+    print(f"{text_table(table[swept].join(readable_arms(table)))}\n\nSweep: {sweep.link}")
 
 
 def prepare(config: RunConfig) -> Study:
@@ -76,13 +114,7 @@ def conduct(store: Store, study: Study, sweep: Run | None, *, moves_alias: bool)
     with ExitStack() as undo:
         with open_run(store, cohort.name, sweep) as run:
             log_start(run, cohort, config.resolved(), config.headline())
-            with tqdm(
-                total=len(study.splits) + 1,
-                desc=cohort.name,
-                bar_format=BAR,
-                smoothing=0,
-                leave=False,
-            ) as bar:
+            with progress_bar(cohort.name, len(study.splits) + 1) as bar:
                 comparison = run_nested(cohort, study.plan, study.splits, config.n_jobs, bar.update)
             candidates = log_comparison(run, comparison)
             versions = registry.register(store, study.model_name, candidates, challenger, undo)

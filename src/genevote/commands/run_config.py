@@ -25,6 +25,7 @@ class RunConfig(Strict):
     cv: CrossValidation
     search: Search
     n_jobs: int | None = Field(description="worker processes; else every core that memory allows")
+    skip_missing: bool = Field(False, description="let a sweep go on without a download that fails")
 
     arm: dict[str, dict[str, Any]]
     parameters: dict[str, dict[str, Any]]  # efsm, pcc, ...: in the config, each is a top-level key
@@ -58,12 +59,14 @@ class RunConfig(Strict):
     def load_arm(self, name: str) -> Arm:
         if name not in self.arm:
             raise unknown("arm", name, self.arm)
-        key = self.arm[name]["params"]
+        settings = dict(self.arm[name])
+        key, inherited = settings["params"], settings.pop("inherits", None)
         params = {
-            param: checked(Parameter, _as_parameter(setting), f"{key}.{param}.")
-            for param, setting in self.parameters[key].items()
+            param: checked(Parameter, _as_parameter(setting), f"{group}.{param}.")
+            for group in filter(None, [inherited, key])
+            for param, setting in self.parameters[group].items()
         }
-        settings = self.arm[name] | {"name": name, "params": params, "params_key": key}
+        settings |= {"name": name, "params": params, "params_key": key}
         return checked(Arm, settings, f"arm.{name}.")
 
     @property
@@ -75,6 +78,10 @@ class RunConfig(Strict):
     def headline(self) -> dict[str, Any]:
         """The keys that are logged as params."""
         return dict(dotted(self.model_dump(exclude={"arm", "parameters"}, exclude_none=True)))
+
+    def swept_values(self) -> dict[str, str]:
+        """Every key that a sweep can vary, as text."""
+        return {key: str(value) for key, value in dotted(self.resolved())}
 
     def resolved(self) -> dict[str, Any]:
         """The whole config, in a form that `experiment=` reads back."""

@@ -8,6 +8,10 @@ from pathlib import Path
 from genevote.errors import InputError
 
 
+class Unavailable(InputError):
+    """A data set that is not in the cache and cannot be downloaded."""
+
+
 @dataclass(frozen=True)
 class Download:
     """A public file, with its SHA-256 or, where only that is known, its git blob id."""
@@ -35,8 +39,8 @@ class Download:
             raise self._refusal(path, "its hash is not the expected one")
         return path
 
-    def _refusal(self, path: Path, reason: str) -> InputError:
-        return InputError(
+    def _refusal(self, path: Path, reason: str) -> Unavailable:
+        return Unavailable(
             f"Could not download {self.url}: {reason}. Fetch it by other means and put it in "
             f"{path.parent}, or set GENEVOTE_DATA_DIR to a folder that holds {path.name}. "
             "The data sets colon and srbct need no download."

@@ -1,5 +1,7 @@
 """The unit of parallel work: every arm on one outer fold."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -30,6 +32,17 @@ class ArmFit:
     gene_details: dict[str, np.ndarray] = field(default_factory=dict)
 
 
+@contextmanager
+def lean_fitting() -> Iterator[None]:
+    """Skip the checks that the input and the settings have passed, and use one BLAS thread.
+
+    Folds are the parallel work, and with one thread sums round alike on any worker.
+    """
+    checks_off = sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
+    with threadpool_limits(1), checks_off:
+        yield
+
+
 def fit_split(X: Floats, codes: Ints, units: Ints, split: Split, plan: Plan) -> dict[str, ArmFit]:
     """Fit the arms on the training samples, and only then show them the test samples' values."""
     values, codes, units = X[split.train], codes[split.train], units[split.train]
@@ -39,11 +52,7 @@ def fit_split(X: Floats, codes: Ints, units: Ints, split: Split, plan: Plan) -> 
         return inner_folds(codes, units, n_folds or plan.cv.inner_folds, seed)
 
     fits = {}
-    # One BLAS thread: folds are the parallel work, and sums then round alike on any worker.
-    with (
-        threadpool_limits(1),
-        sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
-    ):
+    with lean_fitting():
         by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
             part = ScaledPart(values, codes, scaler, splitter)

@@ -23,7 +23,7 @@ class Parameter(Strict):
     log: bool = False
     whole: bool = False
     genes: bool = False  # whole numbers of genes; a bound with a decimal point is a share of them
-    choices: list[Value] | None = Field(None, min_length=1)
+    choices: list[Value] | None = Field(default=None, min_length=1)
 
     @model_validator(mode="after")
     def _check_range(self) -> Self:

@@ -3,12 +3,15 @@
 import os
 import re
 import shlex
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import mlflow
 from filelock import FileLock
 from mlflow import MlflowClient
+from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
@@ -57,6 +60,16 @@ class Store:
         if experiment.lifecycle_stage != "active":
             raise InputError(f"The experiment '{name}' was deleted. Restore it, or name another.")
         return experiment.experiment_id
+
+    def finished_runs(self, query: str) -> list[Run]:
+        """The runs of every experiment that match, newest first."""
+        experiments = [experiment.experiment_id for experiment in self.client.search_experiments()]
+        return self.client.search_runs(experiments, f"{query} and attributes.status = 'FINISHED'")
+
+    @contextmanager
+    def downloaded(self, run_id: str, artifact: str) -> Iterator[Path]:
+        with TemporaryDirectory() as folder:
+            yield Path(self.client.download_artifacts(run_id, artifact, folder))
 
     def link(self, page: str) -> str:
         return f"{self.shown_uri if self.is_server else UI_ADDRESS}/#/{page}"

@@ -1,0 +1,22 @@
+"""The stock ensembles that the voting paper sets against its vote, on the same genes."""
+
+from sklearn import ensemble
+
+from genevote.arms.efsm import EnsembleGenesRecipe
+from genevote.arms.fold import Fold
+from genevote.arms.recipe import Params
+from genevote.models.stock import StockClassifier
+
+PREFIX = "rival_"
+
+
+class RivalRecipe(EnsembleGenesRecipe):
+    """`estimator` names a class in `sklearn.ensemble`, and the `rival_` keys are its arguments."""
+
+    def classifier(self, params: Params) -> StockClassifier:
+        arguments = {k.removeprefix(PREFIX): v for k, v in params.items() if k.startswith(PREFIX)}
+        return StockClassifier(estimator=getattr(ensemble, params["estimator"])(**arguments))
+
+    def settle(self, params: Params, fold: Fold) -> Params:
+        used = ("pca_", "rfe_", "redundancy_", "ridge_", "variance_", "min_votes", "estimator")
+        return {key: value for key, value in params.items() if key.startswith((*used, PREFIX))}

@@ -1,0 +1,9 @@
+"""The progress bar."""
+
+from tqdm import tqdm
+
+BAR = "{desc} {percentage:3.0f}%|{bar:30}| {n}/{total} fits, {elapsed} gone, {remaining} left"
+
+
+def progress_bar(title: str, total: int) -> tqdm:
+    return tqdm(total=total, desc=title, bar_format=BAR, smoothing=0, leave=False, mininterval=0.5)

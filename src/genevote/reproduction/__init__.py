@@ -1,0 +1,1 @@
+"""The two papers' tables: as published, under their protocols, and leak-free."""
