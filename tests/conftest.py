@@ -44,3 +44,8 @@ def shared_workspace(tmp_path_factory, empty_database):
 
     with pytest.MonkeyPatch.context() as monkeypatch:
         yield Workspace(tmp_path_factory.mktemp("work"), empty_database, monkeypatch)
+
+
+@pytest.fixture
+def real_files():
+    return folder_from("GENEVOTE_TEST_FILES")

@@ -143,3 +143,14 @@ def tracking_server(workspace):
     port = free_port()
     options = ["--backend-store-uri", workspace.uri, "--workers", 1, "--port", port]
     return serving("mlflow", "server", *options, port=port)
+
+
+def write_cohort(cohort, path, **notes):
+    """A CSV file with samples in rows, and the label in `type`."""
+    front = pd.DataFrame({"type": cohort.y, **notes}, cohort.X.index)
+    pd.concat([front, cohort.X], axis=1).to_csv(path, index_label="sample")
+    return path
+
+
+def findings(cohort):
+    return "\n".join(map(str, cohort.findings))

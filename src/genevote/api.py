@@ -4,7 +4,7 @@ from typing import Any
 
 from genevote.commands.compose import compose_run
 from genevote.data.cohort import Cohort
-from genevote.data.load import load_cohort
+from genevote.data.load import read_cohort
 from genevote.data.replicates import group_replicates
 from genevote.evaluation.nested import run_nested
 from genevote.evaluation.preflight import check_plan
@@ -22,8 +22,11 @@ def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
     >>> result.arms["svm_all_genes"].predictions.shape
     (62, 7)
     """
-    cohort = load_cohort(cohort) if isinstance(cohort, str) else group_replicates(cohort)
-    config = compose_run({"dataset": cohort.name, **keys})
+    config = compose_run({"dataset": cohort.name if isinstance(cohort, Cohort) else cohort, **keys})
+    if isinstance(cohort, Cohort):
+        cohort = group_replicates(cohort, near_copies=config.find_replicates)
+    else:
+        cohort = read_cohort(cohort, config, config.cv.split)
     plan = config.plan()
     check_plan(plan)
     return run_nested(cohort, plan, outer_splits(cohort, plan.cv, plan.seed), config.n_jobs)

@@ -34,7 +34,8 @@ def test_genes_classes_and_groups(name, request):
     assert cohort.X.columns.nunique() == cohort.X.shape[1] == n_genes
     assert cohort.y.value_counts().to_dict() == counts
     assert cohort.positive_class == positive
-    assert len(set(cohort.units)) == (52 if name == "chowdary" else len(cohort.X))
+    assert len(set(cohort.units)) == {"chowdary": 52, "srbct": 81}.get(name, len(cohort.X))
+    assert not any("pairs or sets" in finding.text for finding in cohort.findings)
 
 
 def test_tumors11_keeps_the_papers_order_and_groups_its_twins(catalogue):

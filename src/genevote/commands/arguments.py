@@ -19,9 +19,3 @@ def split_arguments(words: list[str]) -> dict[str, str]:
             )
         keys[key.lstrip("-+")] = value
     return keys
-
-
-def unquoted(text: str) -> str:
-    """Hydra's quotes around a value are allowed, and never needed."""
-    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-    return text[1:-1] if is_quoted else text

@@ -14,12 +14,19 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 
 import genevote
-from genevote.commands.arguments import unquoted
 from genevote.commands.run_config import RunConfig
-from genevote.commands.schema import checked, dotted
+from genevote.data.options import CohortOptions
 from genevote.errors import InputError, unknown
+from genevote.keys import checked, dotted, unquoted
 
-TEXT_KEYS = {"experiment", "arms", "challenger", "name"}
+TEXT_KEYS = {
+    "experiment",
+    "arms",
+    "challenger",
+    "name",
+    "cv.split",
+    *CohortOptions.model_fields,
+} - {"transform"}
 
 
 def shipped_folder(name: str) -> Path:

@@ -1,5 +1,6 @@
 """The `genevote` command."""
 
+import io
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from genevote.errors import InputError, unknown
 
 COMMANDS = {
     "run": "compare arms under nested cross-validation, and register their models",
+    "check": "show what is read from a cohort, and what looks wrong in it",
     "reproduce": "repeat the two papers' tables, under their protocols and leak-free",
     "results": "write the page of results from the newest runs",
 }
@@ -18,6 +20,8 @@ COMMANDS = {
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the run is marked KILLED
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console that lacks × or a label's letters
     sys.exit(execute(sys.argv[1:]))
 
 

@@ -10,13 +10,12 @@ from pydantic import Field
 
 from genevote.commands.compose import compose_file, compose_run
 from genevote.commands.progress import progress_bar
-from genevote.commands.schema import Names, checked, key_help
 from genevote.data.cohort import Cohort
 from genevote.data.download import Unavailable
 from genevote.data.load import load_cohort
 from genevote.errors import InputError, unknown
-from genevote.evaluation.settings import Strict
 from genevote.evaluation.splits import derived_seed
+from genevote.keys import Names, Strict, checked, key_help
 from genevote.reporting import paper_figures
 from genevote.reporting.console import text_table
 from genevote.reporting.paper_pages import HEADLINES, TITLES

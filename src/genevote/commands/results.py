@@ -5,9 +5,8 @@ from pathlib import Path
 import pandas as pd
 from pydantic import Field
 
-from genevote.commands.schema import Text, checked, key_help
 from genevote.errors import InputError, writing
-from genevote.evaluation.settings import Strict
+from genevote.keys import Strict, Text, checked, key_help
 from genevote.reporting.paper_pages import TITLES, results_page
 from genevote.tracking.store import Store
 

@@ -2,22 +2,25 @@
 
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
 from genevote.commands.compose import base_config, compose_runs
 from genevote.commands.progress import progress_bar
 from genevote.commands.run_config import RunConfig, model_name
-from genevote.commands.schema import key_help
+from genevote.data.catalogue import CATALOGUE
 from genevote.data.cohort import Cohort
 from genevote.data.download import Unavailable
-from genevote.data.load import load_cohort
+from genevote.data.load import read_cohort
+from genevote.data.spreadsheet import write_csv
 from genevote.evaluation.nested import run_nested
 from genevote.evaluation.preflight import check_plan
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.settings import Plan
-from genevote.evaluation.splits import Split, outer_splits, shrinkage_findings
+from genevote.evaluation.splits import Split, outer_splits, split_findings
+from genevote.keys import key_help
 from genevote.reporting.console import (
     describe_cohort,
     describe_comparison,
@@ -41,7 +44,10 @@ class Study:
 
     @property
     def model_name(self) -> str:
-        return self.config.name or model_name(self.cohort.name)
+        if self.config.name or self.config.dataset in CATALOGUE:
+            return self.config.name or self.cohort.name
+        stem = Path(self.cohort.name.removesuffix(".gz")).stem
+        return model_name(f"{stem}-{getattr(self.cohort.y, 'name', '')}")
 
 
 def describe_keys() -> str:
@@ -94,17 +100,16 @@ def _conduct_sweep(store: Store, studies: list[Study]) -> None:
             print()
         table = pd.concat(tables).set_index(swept).reset_index()
         with sweep.artifacts() as folder:
-            table.to_csv(folder / "comparison.csv", index=False)
+            write_csv(table, folder / "comparison.csv")
     print(f"{text_table(table[swept].join(readable_arms(table)))}\n\nSweep: {sweep.link}")
 
 
 def prepare(config: RunConfig) -> Study:
     plan = config.plan()
     check_plan(plan)
-    cohort = load_cohort(str(config.dataset))
+    cohort = read_cohort(str(config.dataset), config, config.cv.split)
     splits = outer_splits(cohort, plan.cv, plan.seed)
-    findings = (*cohort.findings, *shrinkage_findings(cohort, plan.cv, splits))
-    return Study(config, plan, replace(cohort, findings=findings), splits)
+    return Study(config, plan, cohort.noting(*split_findings(cohort, plan.cv, splits)), splits)
 
 
 def conduct(store: Store, study: Study, sweep: Run | None, *, moves_alias: bool) -> Comparison:

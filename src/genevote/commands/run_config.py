@@ -5,15 +5,18 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from genevote.commands.schema import Names, Text, checked, dotted
+from genevote.data.options import CohortOptions
 from genevote.errors import InputError, unknown
-from genevote.evaluation.settings import Arm, CrossValidation, Parameter, Plan, Search, Strict
+from genevote.evaluation.settings import Arm, CrossValidation, Parameter, Plan, Search
+from genevote.keys import Names, Text, checked, dotted
 
 PREFERRED_CHALLENGERS = ("auto", "efsm_tuned", "pcc_tuned")
 
 
-class RunConfig(Strict):
-    dataset: Text = Field(description="a catalogue name; several, with commas, are a sweep")
+class RunConfig(CohortOptions):
+    dataset: Text = Field(
+        description="a file or a catalogue name; several, with commas, are a sweep"
+    )
     experiment: Text = Field(None, description="a named experiment, or the path of a YAML file")
     arms: Names = Field(description="the arms to compare")
     challenger: Text = Field(

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from genevote.data.cohort import Cohort
 from genevote.data.download import Download
+from genevote.data.matrix import Matrix
 from genevote.data.names import distinct, numbered
 from genevote.errors import InputError
 
@@ -104,23 +104,23 @@ CATALOGUE = {
 # fmt: on
 
 
-def read_catalogue(name: str) -> Cohort:
+def read_catalogue(name: str) -> Matrix:
     entry = CATALOGUE[name]
     stored = _read_checked(entry)
     n_samples, n_genes = entry.shape
-    samples = pd.Index(numbered("sample", n_samples), name="sample")
-    genes = numbered("gene", n_genes) if stored.genes is None else distinct(stored.genes)
-    groups = [f"group_{row // entry.rows_per_group + 1}" for row in range(n_samples)]
-    descriptions = stored.descriptions
-    return Cohort(
-        X=pd.DataFrame(stored.values.astype(np.float64), samples, genes),
-        y=pd.Series([str(label) for label in stored.labels], samples, name="label"),
-        groups=pd.Series(groups, samples, name="group") if entry.rows_per_group > 1 else None,
-        name=name,
-        positive=entry.positive,
-        annotation=None
-        if descriptions is None
-        else pd.DataFrame({"description": descriptions}, genes),
+    notes = {"label": [str(label) for label in stored.labels]}
+    if entry.rows_per_group > 1:
+        notes["patient"] = [
+            f"patient_{row // entry.rows_per_group + 1}" for row in range(n_samples)
+        ]
+    return Matrix(
+        stored.values.astype(np.float64),
+        numbered("sample", n_samples),
+        numbered("gene", n_genes) if stored.genes is None else distinct(stored.genes),
+        sample_notes=notes,
+        gene_notes={}
+        if stored.descriptions is None
+        else {"description": stored.descriptions.tolist()},
     )
 
 

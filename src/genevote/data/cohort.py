@@ -1,13 +1,14 @@
 """Samples, genes and what is known about them."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, Mask
+from genevote.models.transform import transformed
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,27 @@ class Cohort:
     name: str = "cohort"
     positive: str | None = None
     annotation: pd.DataFrame | None = None  # one row a gene
-    findings: tuple[Finding, ...] = field(default=())
+    folds: pd.Series | None = None  # given outer folds, or sites to leave out in turn
+    transform: str = "none"
+    findings: tuple[Finding, ...] = ()
+
+    def noting(self, *findings: Finding) -> "Cohort":
+        return replace(self, findings=(*self.findings, *findings))
+
+    def of_samples(self, kept: Mask) -> "Cohort":
+        if kept.all():
+            return self
+        columns = {name: getattr(self, name) for name in ("X", "y", "groups", "folds")}
+        return replace(self, **{name: c[kept] for name, c in columns.items() if c is not None})
+
+    @cached_property
+    def raw(self) -> Floats:
+        return np.ascontiguousarray(self.X.to_numpy(dtype=np.float64))
 
     @cached_property
     def values(self) -> Floats:
-        return np.ascontiguousarray(self.X.to_numpy(dtype=np.float64))
+        """What the arms learn from."""
+        return transformed(self.raw, self.transform)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -65,7 +82,7 @@ class Cohort:
     @cached_property
     def digest(self) -> str:
         """A hash of the values, names, labels and groups."""
-        content = hashlib.sha256(self.values.data)
+        content = hashlib.sha256(self.raw.data)
         names = (list(map(str, self.X.index)), list(map(str, self.X.columns)))
         content.update(repr((names, self.labels, self.units.tolist())).encode())
         return content.hexdigest()[:32]

@@ -1,17 +1,182 @@
 """The one gate that all input passes."""
 
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from genevote.data import checks, files, labels, sheet
 from genevote.data.catalogue import CATALOGUE, read_catalogue
-from genevote.data.cohort import Cohort
-from genevote.data.replicates import group_replicates
-from genevote.errors import unknown
+from genevote.data.cohort import Cohort, Finding
+from genevote.data.matrix import Matrix, Notes, Request
+from genevote.data.names import distinct, folded, numbered
+from genevote.data.options import CohortOptions, FileOptions
+from genevote.data.replicates import group_replicates, linked, repeats
+from genevote.errors import InputError, unknown
+from genevote.keys import checked
 
 
-def load_cohort(dataset: str) -> Cohort:
-    """Read a catalogue data set.
+def load_cohort(
+    dataset: str | os.PathLike[str], *, split: str | None = None, **keys: Any
+) -> Cohort:
+    """Read and check a catalogue data set or a file.
+
+    The keys are those of `genevote check`: `label`, `sheet`, `group`, `batch`, `classes`,
+    `positive`, `annotation`, `transform`, `layout` and so on. `split` is its `cv.split`.
 
     >>> load_cohort("colon").X.shape
     (62, 2000)
     """
-    if dataset not in CATALOGUE:
-        raise unknown("data set", dataset, CATALOGUE)
-    return group_replicates(read_catalogue(dataset))
+    return read_cohort(os.fspath(dataset), checked(CohortOptions, keys), split)
+
+
+def read_cohort(dataset: str, options: CohortOptions, split: str | None = None) -> Cohort:
+    cohort = read_labelled(dataset, options, split)
+    if cohort.y is not None:
+        cohort = checks.without_label_copies(cohort)
+    cohort = checks.with_transform(cohort, options.transform)
+    return group_replicates(cohort, near_copies=options.find_replicates)
+
+
+def read_samples(dataset: str, options: FileOptions, known_genes: Collection[str]) -> Cohort:
+    """Every sample, whatever its label, for a model that has these genes."""
+    matrix = _read_matrix(dataset, Request(options, known_genes=known_genes))
+    return Cohort(_frame(matrix, options), name=Path(dataset).name, findings=matrix.findings)
+
+
+def read_labelled(
+    dataset: str,
+    options: CohortOptions,
+    split: str | None = None,
+    known_genes: Collection[str] = (),
+) -> Cohort:
+    """Values with their labels, groups and annotation, before any check of the values."""
+    named = list(filter(None, [options.label, options.group, options.batch, split]))
+    sheet_path = files.existing(options.sheet) if options.sheet else None
+    table = files.read_notes(sheet_path, options.encoding, named) if sheet_path else {}
+    by_position = options.join == "position" or bool(
+        sheet_path and files.suffix(sheet_path) == ".cls"
+    )
+    matrix = _read_matrix(
+        dataset, Request(options, named, {} if by_position else table, known_genes)
+    )
+    X = _frame(matrix, options)
+    findings = [*matrix.findings, *checks.name_findings(matrix.samples or [], matrix.genes)]
+
+    id_column = None
+    if table and by_position:
+        table = sheet.join_by_position(table, len(X))
+    elif table:
+        table, id_column, joined = sheet.join_by_id(table, matrix.samples, options.id)
+        findings += joined
+    in_sheet = set(map(folded, table))
+    notes = table | {
+        n: cells for n, cells in matrix.sample_notes.items() if folded(n) not in in_sheet
+    }
+    offered = [name for name in table if name != id_column and name not in named]
+    label = (
+        options.label
+        or labels.default_label(table, offered)
+        or matrix.label
+        or labels.default_label(notes, [])
+    )
+
+    cohort = Cohort(X, name=Path(dataset).name, findings=tuple(findings))
+    cohort = _grouped(cohort, matrix, notes, options.group)
+    cohort = _annotated(cohort, matrix, options)
+    if split:
+        folds, _ = labels.merged_spellings(labels.note(notes, "cv.split", split))
+        cohort = replace(cohort, folds=pd.Series(folds, X.index, name=split))
+    if label is None:
+        offer = ", ".join(filter(None, list(notes)[:12]))
+        return (
+            cohort.noting(Finding(f"No label is named. label= could be one of: {offer}."))
+            if offer
+            else cohort
+        )
+    cohort = _labelled(cohort, notes, label, options)
+    if (
+        options.positive is None
+        and dataset in CATALOGUE
+        and CATALOGUE[dataset].positive in cohort.classes
+    ):
+        cohort = replace(cohort, positive=CATALOGUE[dataset].positive)
+    return cohort
+
+
+def _read_matrix(dataset: str, request: Request) -> Matrix:
+    if dataset in CATALOGUE:
+        return read_catalogue(dataset)
+    try:
+        path = files.existing(dataset)
+    except InputError as error:
+        if Path(dataset).suffix or os.sep in dataset:
+            raise
+        raise InputError(
+            f"{unknown('data set', dataset, CATALOGUE)} Or give a file's path."
+        ) from error
+    return files.read_matrix(path, request)
+
+
+def _frame(matrix: Matrix, options: FileOptions) -> pd.DataFrame:
+    ids = _or_numbered(matrix.samples or [""] * len(matrix.values), "sample")
+    samples, genes = (
+        pd.Index(distinct(ids), name="sample"),
+        distinct(_or_numbered(matrix.genes, "gene")),
+    )
+    X = pd.DataFrame(matrix.values, samples, genes, copy=False)
+    return X.drop(columns=options.ignore, errors="ignore") if options.ignore else X
+
+
+def _or_numbered(names: list[str], kind: str) -> list[str]:
+    return [name or number for name, number in zip(names, numbered(kind, len(names)), strict=True)]
+
+
+def _grouped(cohort: Cohort, matrix: Matrix, notes: Notes, asked: str | None) -> Cohort:
+    name = asked or labels.default_group(notes)
+    if name:
+        groups = labels.read_groups(labels.note(notes, "group", name), cohort.X.index)
+        cohort = replace(cohort, groups=groups)
+        if groups.is_unique:
+            text = f"group={name} groups nothing: every sample has a value of its own."
+            cohort = cohort.noting(Finding(text, warning=True))
+        elif not asked:
+            cohort = cohort.noting(
+                Finding(f"Samples of one '{name}' stay in one fold; group= names another column.")
+            )
+    same_id = repeats(_or_numbered(matrix.samples or [], "sample"))
+    return linked(cohort, same_id) if same_id else cohort
+
+
+def _annotated(cohort: Cohort, matrix: Matrix, options: CohortOptions) -> Cohort:
+    notes = matrix.gene_notes
+    if options.annotation:
+        table = files.read_notes(files.existing(options.annotation), options.encoding)
+        joined, finding = sheet.join_annotation(table, matrix.genes)
+        notes, cohort = (
+            joined | {n: c for n, c in notes.items() if n not in joined},
+            cohort.noting(finding),
+        )
+    annotation = sheet.gene_annotation(notes, distinct(_or_numbered(matrix.genes, "gene")))
+    return replace(cohort, annotation=annotation) if annotation.shape[1] else cohort
+
+
+def _labelled(cohort: Cohort, notes: Notes, label: str, options: CohortOptions) -> Cohort:
+    samples = cohort.X.index
+    y, findings = labels.read_labels(labels.note(notes, "label", label), samples, options.classes)
+    if options.batch:
+        batches, _ = labels.merged_spellings(labels.note(notes, "batch", options.batch))
+        findings += checks.batch_findings(
+            y, pd.Series(batches, samples, name=options.batch)[y.index]
+        )
+    if options.positive and y.nunique() > 2:
+        raise InputError(
+            f"positive= needs two classes, and there are {y.nunique()}. Keep two with "
+            "classes=[...]."
+        )
+    positive = labels.class_named(options.positive, y) if options.positive else None
+    kept = cohort.of_samples(samples.isin(y.index))
+    return replace(kept, y=y.rename(label), positive=positive).noting(*findings)

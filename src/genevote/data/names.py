@@ -1,6 +1,10 @@
 """Names of genes and samples."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from genevote.data.spreadsheet import unescaped
+from genevote.errors import InputError
 
 
 def distinct(names: Iterable[object]) -> list[str]:
@@ -23,3 +27,31 @@ def distinct(names: Iterable[object]) -> list[str]:
 def numbered(prefix: str, count: int) -> list[str]:
     """Names for things that came without any."""
     return [f"{prefix}_{number}" for number in range(1, count + 1)]
+
+
+def cleaned(cell: str) -> str:
+    """A cell as typed, without padding or our own escape, and with accents in one spelling."""
+    return unicodedata.normalize("NFC", unescaped(cell.strip()))
+
+
+def folded(name: str) -> str:
+    """What names share that differ only in case or spaces."""
+    return " ".join(cleaned(name).casefold().split())
+
+
+def find_name(wanted: str, names: Sequence[str]) -> int | None:
+    """The place of a name: as typed, or else in another case or spacing."""
+    for spell in (cleaned, lambda name: folded(name.replace("_", " "))):
+        target = spell(wanted)
+        places = [place for place, name in enumerate(names) if spell(name) == target]
+        if len(places) > 1:
+            raise InputError(
+                f"{len(places)} columns or rows are named '{wanted}'. Rename all but one."
+            )
+        if places:
+            return places[0]
+    return None
+
+
+def overlap(names: Iterable[str], others: Iterable[str]) -> int:
+    return len(set(map(folded, names)) & set(map(folded, others)))

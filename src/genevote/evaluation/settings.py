@@ -3,15 +3,12 @@
 from pkgutil import resolve_name
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from genevote.arms.recipe import Params, Recipe
+from genevote.keys import Strict, Text
 
 Value = int | float | str | None
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class Parameter(Strict):
@@ -64,6 +61,7 @@ class CrossValidation(Strict):
     folds: int = Field(ge=2, description="outer folds")
     repeats: int = Field(ge=1, le=1000, description="times that the outer folds are drawn")
     inner_folds: int = Field(ge=2, description="folds on which each trial is scored")
+    split: Text = Field(default=None, description="a column whose values are left out in turn")
 
 
 class Search(Strict):

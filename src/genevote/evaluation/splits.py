@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from genevote.arrays import Ints
@@ -64,19 +65,23 @@ def inner_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[tuple
 def outer_splits(cohort: Cohort, cv: CrossValidation, seed: int) -> list[Split]:
     """The outer folds, or the reason why this cohort cannot have any."""
     _check_classes(cohort)
+    if cohort.folds is not None:
+        repeats = [_given_folds(cohort.folds, cohort.units)]
+    else:
+        seeds = [derived_seed(seed, repeat) for repeat in range(cv.repeats)]
+        repeats = [stratified_folds(cohort.codes, cohort.units, cv.folds, s) for s in seeds]
     splits = [
         Split(repeat, fold, train, test)
-        for repeat in range(cv.repeats)
-        for fold, (train, test) in enumerate(
-            stratified_folds(cohort.codes, cohort.units, cv.folds, derived_seed(seed, repeat))
-        )
+        for repeat, folds in enumerate(repeats)
+        for fold, (train, test) in enumerate(folds)
     ]
+    remedy = "Raise cv.folds" if cohort.folds is None else "Choose another cv.split"
     for split in splits:
         counts = _training_counts(cohort, split)
         if counts.min() < FEWEST_PER_CLASS - 1:
             raise InputError(
                 f"A fold leaves {counts.min()} independent training samples of class "
-                f"'{cohort.classes[counts.argmin()]}', and two are needed. Raise cv.folds, add "
+                f"'{cohort.classes[counts.argmin()]}', and two are needed. {remedy}, add "
                 "samples, or leave the class out with classes=[...]."
             )
     return splits
@@ -86,16 +91,34 @@ def final_split(cohort: Cohort) -> Split:
     return Split(0, 0, np.arange(len(cohort.X)), np.arange(0))
 
 
-def shrinkage_findings(cohort: Cohort, cv: CrossValidation, splits: list[Split]) -> list[Finding]:
+def split_findings(cohort: Cohort, cv: CrossValidation, splits: list[Split]) -> list[Finding]:
     counts = independent_counts(cohort.codes, cohort.units)
     cause = f"class '{cohort.classes[counts.argmin()]}' has {counts.min()} independent samples"
     inner = min(_training_counts(cohort, split).min() for split in splits)
     findings = []
-    if counts.min() < cv.folds:
+    if cohort.folds is not None:
+        order = first_few(sorted(set(cohort.folds)), 12)
+        findings.append(
+            Finding(f"The folds leave out each '{cohort.folds.name}' in turn: {order}.")
+        )
+        if any(len(split.train) + len(split.test) < len(cohort.X) for split in splits):
+            text = "Some groups span these folds. No sample trains while its group is tested."
+            findings.append(Finding(text, warning=True))
+    elif counts.min() < cv.folds:
         findings.append(Finding(f"Outer folds shrink from {cv.folds} to {counts.min()}: {cause}."))
     if inner < cv.inner_folds:
         findings.append(Finding(f"Inner folds shrink from {cv.inner_folds} to {inner}: {cause}."))
     return findings
+
+
+def _given_folds(folds: pd.Series, units: Ints) -> list[tuple[Ints, Ints]]:
+    if (folds == "").any():
+        lacking = first_few(folds.index[folds == ""])
+        raise InputError(f"cv.split={folds.name} is empty for {lacking}. Fill it in.")
+    if folds.nunique() < 2:
+        raise InputError(f"cv.split={folds.name} has one value only, and needs two or more.")
+    tests = [np.flatnonzero(folds == value) for value in sorted(set(folds))]
+    return [(np.flatnonzero(~np.isin(units, units[test])), test) for test in tests]
 
 
 def _training_counts(cohort: Cohort, split: Split) -> Ints:
@@ -105,7 +128,10 @@ def _training_counts(cohort: Cohort, split: Split) -> Ints:
 
 def _check_classes(cohort: Cohort) -> None:
     if cohort.y is None:
-        raise InputError("The samples have no labels. Name them with label=, or give a sheet=.")
+        raise InputError(
+            "The samples have no labels. Name them with label=, or give a sheet=. "
+            "`genevote check` lists the columns."
+        )
     if len(cohort.classes) < 2:
         raise InputError(
             f"All samples are of one class, '{cohort.classes[0]}', and two or more are needed. "

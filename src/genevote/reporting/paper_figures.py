@@ -27,6 +27,7 @@ def voting_figures(
         cells["genes"].isin(ENSEMBLES) & ~cells["classifier"].isin(["svm", "knn", "tree"])
     ]
     rivals = rivals[rivals["metric"].isin(["accuracy", "precision", "recall", "f1"])]
+    rivals = rivals.sort_values(["genes", "metric", "classifier"])
     yield "rivals", _bar_panels(rivals, ["genes", "metric"], "classifier", "score", columns=4)
 
     side = 3.4 + 0.2 * len(classes)

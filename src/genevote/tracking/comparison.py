@@ -11,9 +11,10 @@ from mlflow.entities import Dataset, DatasetInput
 
 from genevote import __version__
 from genevote.data.cohort import Cohort
+from genevote.data.spreadsheet import write_csv
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.models.predictor import Predictor
-from genevote.reporting.console import percent_interval
+from genevote.reporting.console import describe_cohort, percent_interval
 from genevote.tracking.packaging import SERVING_PACKAGES, save_model
 from genevote.tracking.registry import Candidate
 from genevote.tracking.runs import Run, open_run
@@ -26,7 +27,7 @@ def log_start(
     packages = {name: version(name) for name in (*SERVING_PACKAGES, "optuna", "hydra-core")}
     packages |= {"genevote": __version__, "python": platform.python_version()}
     run.log(
-        params=dict(headline) | {"data_digest": cohort.digest},
+        params=dict(headline) | {"data_digest": cohort.digest, "transform_used": cohort.transform},
         tags={
             "dataset": cohort.name,
             "data_digest": cohort.digest,
@@ -37,13 +38,15 @@ def log_start(
     with run.artifacts() as folder:
         text = yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True)
         (folder / "config.yaml").write_text(text, encoding="utf-8")
+        findings = "\n".join(map(str, [describe_cohort(cohort), *cohort.findings]))
+        (folder / "findings.txt").write_text(findings + "\n", encoding="utf-8")
         (folder / "versions.json").write_text(json.dumps(packages, indent=1), encoding="utf-8")
 
 
 def log_comparison(run: Run, comparison: Comparison) -> list[Candidate]:
     """Log the table and one child run an arm. Nothing is registered yet."""
     with run.artifacts() as folder:
-        comparison.table.to_csv(folder / "comparison.csv", index=False)
+        write_csv(comparison.table, folder / "comparison.csv")
     return [_log_arm(run, comparison, result) for result in comparison.arms.values()]
 
 
@@ -56,9 +59,9 @@ def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidat
         run.log(params=result.params, metrics=result.metrics | comparison.gains(arm), tags=tags)
         _log_dataset(run, cohort)
         with run.artifacts() as folder:
-            result.predictions.to_csv(folder / "predictions.csv", index=False)
-            result.genes.to_csv(folder / "genes.csv", index=False)
-            result.trials.to_csv(folder / "trials.csv", index=False)
+            write_csv(result.predictions, folder / "predictions.csv")
+            write_csv(result.genes, folder / "genes.csv")
+            write_csv(result.trials, folder / "trials.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
             genes = cohort.X.columns[result.model.genes].tolist()
             save_model(Predictor(genes, cohort.classes, result.model), folder / "model")

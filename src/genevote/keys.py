@@ -1,21 +1,31 @@
 """Typed keys: their check, their messages and their help."""
 
+import os
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from genevote.commands.arguments import unquoted
 from genevote.errors import InputError, unknown
 
 Keys = TypeVar("Keys", bound=BaseModel)
 
 
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def unquoted(text: str) -> str:
+    """Hydra's quotes around a value are allowed, and never needed."""
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return text[1:-1] if is_quoted else text
+
+
 def _as_text(value: Any) -> Any:
     if isinstance(value, str):
         return None if value in ("", "null") else unquoted(value)
-    return str(value) if isinstance(value, int | float) else value
+    return str(value) if isinstance(value, int | float | os.PathLike) else value
 
 
 def _as_names(value: Any) -> Any:
@@ -29,7 +39,7 @@ def _as_names(value: Any) -> Any:
             raise ValueError(
                 "write a list as [a,b], with quotes around a name with signs"
             ) from error
-    return [str(name) for name in value] if isinstance(value, list) else value
+    return [str(name) for name in value] if isinstance(value, list | tuple) else value
 
 
 # Users' text: taken as typed, and never shown to Hydra, whose grammar would read signs in it.

@@ -1,0 +1,36 @@
+"""`genevote check`."""
+
+from genevote.commands.compose import compose_runs
+from genevote.commands.run_config import RunConfig
+from genevote.data.load import read_cohort
+from genevote.data.options import CohortOptions
+from genevote.errors import InputError
+from genevote.evaluation.splits import outer_splits, split_findings
+from genevote.keys import key_help
+from genevote.reporting.console import describe_cohort
+
+
+def describe_keys() -> str:
+    return (
+        f"  {'dataset=':<30} {RunConfig.model_fields['dataset'].description}\n"
+        f"{key_help(CohortOptions)}\n\nThe other keys of `run` are accepted too, such as cv.split."
+    )
+
+
+def execute(keys: dict[str, str]) -> None:
+    if not keys.keys() & {"dataset", "experiment"}:
+        raise InputError("dataset= is needed: a file's path or a catalogue name.")
+    for config in compose_runs(keys):
+        cohort = read_cohort(str(config.dataset), config, config.cv.split)
+        print(describe_cohort(cohort), *cohort.findings, sep="\n")
+        if cohort.y is None:
+            continue
+        if len(cohort.classes) < 2:
+            outer_splits(cohort, config.cv, config.seed)  # one class is a mistake, not a finding
+        try:
+            splits = outer_splits(cohort, config.cv, config.seed)
+        except InputError as error:
+            print(f"Warning: A run would be refused. {error}")
+        else:
+            for finding in split_findings(cohort, config.cv, splits):
+                print(finding)

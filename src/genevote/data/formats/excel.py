@@ -1,0 +1,47 @@
+"""Spreadsheets."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from python_calamine import CalamineSheet, CalamineWorkbook
+
+from genevote.data.cohort import Finding
+from genevote.data.formats.text import Row, header_and_body
+from genevote.data.grid import as_typed, grid_from_rows
+from genevote.data.limits import check_table_size
+from genevote.data.matrix import Matrix, Request
+from genevote.data.names import find_name
+from genevote.data.table import read_grid
+from genevote.errors import unknown
+
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read(path: Path, request: Request) -> Matrix:
+    sheets, wanted = worksheets(path), request.options.worksheet
+    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    if wanted:
+        names = [sheet.name for sheet in sheets]
+        if (place := find_name(wanted, names)) is None:
+            raise unknown("worksheet", wanted, names)
+        sheet = sheets[place]
+    check_table_size(sheet.height, sheet.width)
+    grid = grid_from_rows(*header_and_body(rows(sheet)), request.options.decimal or "point")
+    matrix = read_grid(grid, request)
+    if len(sheets) == 1 or wanted:
+        return matrix
+    choice = Finding(f"Read the largest worksheet, '{sheet.name}'; worksheet= names another.")
+    return replace(matrix, findings=(choice, *matrix.findings))
+
+
+def worksheets(path: Path) -> list[CalamineSheet]:
+    with CalamineWorkbook.from_path(path) as workbook:
+        return [
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        ]
+
+
+def rows(sheet: CalamineSheet) -> Iterator[Row]:
+    return ([as_typed(cell) for cell in row] for row in sheet.to_python())

@@ -1,0 +1,45 @@
+"""The keys that say how to read a cohort."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from genevote.keys import Names, Strict, Text
+
+
+class FileOptions(Strict):
+    """What any command that reads a matrix accepts."""
+
+    layout: Literal["samples_in_rows", "genes_in_rows"] | None = Field(
+        default=None, description="samples_in_rows or genes_in_rows, where the file leaves it open"
+    )
+    id: Text = Field(
+        default=None, description="the column of sample ids, in the table or the sheet"
+    )
+    gene_id: Text = Field(default=None, description="the column of gene ids, if genes are in rows")
+    ignore: Names = Field(default=None, description="columns or rows that are not expression")
+    decimal: Literal["point", "comma"] | None = Field(
+        default=None, description="point or comma, where 1,234 could mean two things"
+    )
+    encoding: Text = Field(default=None, description="of text files, such as cp1252; else UTF-8")
+    worksheet: Text = Field(default=None, description="of an xlsx file; else the largest")
+
+
+class LabelOptions(FileOptions):
+    label: Text = Field(default=None, description="the column or row that holds the classes")
+    sheet: Text = Field(default=None, description="a table of samples, or a CLS file")
+    join: Literal["id", "position"] = Field(
+        default="id", description="id or position: how the sheet's rows find their samples"
+    )
+    group: Text = Field(default=None, description="the column of patients, who stay in one fold")
+    classes: Names = Field(default=None, description="the classes to keep")
+    find_replicates: bool = Field(default=True, description="group samples that are near copies")
+
+
+class CohortOptions(LabelOptions):
+    batch: Text = Field(default=None, description="the column of sites or runs, to check for bias")
+    positive: Text = Field(default=None, description="the positive class; else the rarer one")
+    annotation: Text = Field(default=None, description="a table or GEO platform with gene symbols")
+    transform: Literal["auto", "none", "log2", "log_cpm"] = Field(
+        default="auto", description="auto, none, log2 or log_cpm; auto is log_cpm for raw counts"
+    )

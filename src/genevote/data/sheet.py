@@ -1,0 +1,105 @@
+"""Joins a sample sheet to the samples, and an annotation table to the genes."""
+
+from collections import Counter
+
+import pandas as pd
+
+from genevote.data import vocabulary as words
+from genevote.data.cohort import Finding
+from genevote.data.matrix import Notes
+from genevote.data.names import find_name, folded, overlap
+from genevote.errors import InputError, first_few
+
+
+def join_by_position(sheet: Notes, n_samples: int) -> Notes:
+    n_rows = len(next(iter(sheet.values())))
+    if n_rows != n_samples:
+        raise InputError(f"The sheet has {n_rows:,} samples, but the matrix has {n_samples:,}.")
+    return sheet
+
+
+def join_by_id(
+    sheet: Notes, samples: list[str] | None, id_column: str | None
+) -> tuple[Notes, str, list[Finding]]:
+    """The sheet in the order of the samples, and the name of its id column."""
+    if samples is None:
+        raise InputError(
+            "The matrix has no sample ids to match with the sheet's. Name their column with id=, "
+            "or if the two are in the same order, add join=position."
+        )
+    key = _id_column(sheet, samples, id_column)
+    # Ids match in any letter case, unless case is all that tells two of them apart.
+    cased = any(len(set(map(folded, ids))) < len(set(ids)) for ids in (samples, sheet[key]))
+    spell = str if cased else folded
+    rows: dict[str, tuple[str, ...]] = {}
+    wanted = set(map(spell, samples))
+    for sample, row in zip(map(spell, sheet[key]), zip(*sheet.values(), strict=True), strict=True):
+        if sample in wanted and rows.setdefault(sample, row) != row:
+            raise InputError(f"The sheet has different rows for the sample '{sample}'. Keep one.")
+    joined = zip(*(rows.get(spell(sample), ("",) * len(sheet)) for sample in samples), strict=True)
+    findings = [
+        Finding(
+            f"The sheet is joined by its column '{key}'."
+            if key
+            else "The sheet is joined by its first column."
+        )
+    ]
+    if lacking := [sample for sample in samples if spell(sample) not in rows]:
+        text = (
+            f"The sheet lacks {len(lacking):,} of the {len(samples):,} samples: "
+            f"{first_few(lacking, 10)}."
+        )
+        findings.append(Finding(text, warning=True))
+    return dict(zip(sheet, map(list, joined), strict=True)), key, findings
+
+
+def _id_column(sheet: Notes, samples: list[str], wanted: str | None) -> str:
+    names = list(sheet)
+    if wanted and (place := find_name(wanted, names)) is not None:
+        names = [names[place]]
+
+    def merit(name: str) -> tuple[int, bool, bool]:
+        is_id = any(words.means(kind, name) for kind in (words.SAMPLE_ID, words.PATIENT))
+        return overlap(sheet[name], samples), bool(name) and is_id, words.means(words.SAMPLE, name)
+
+    best = max(names, key=merit)
+    if merit(best)[0] == 0:
+        raise InputError(
+            f"No sample id of the matrix ({first_few(samples, 3)}) is in the sheet, whose first "
+            f"column has {first_few(sheet[names[0]], 3)}. Make the ids agree, or if the two are in "
+            "the same order, add join=position."
+        )
+    rivals = [n for n in names if merit(n) == merit(best) and sheet[n] != sheet[best]]
+    if rivals:
+        raise InputError(
+            f"The sheet's '{best}' and '{rivals[0]}' both hold the sample ids. Name one with id=."
+        )
+    return best
+
+
+def gene_annotation(notes: Notes, genes: list[str]) -> pd.DataFrame:
+    """The `symbol` and `description` among these notes, which are in the order of the genes."""
+    columns = {}
+    for title, pattern in (("symbol", words.SYMBOL), ("description", words.DESCRIPTION)):
+        if name := next((name for name in notes if words.means(pattern, name)), None):
+            columns[title] = notes[name]
+    return pd.DataFrame(columns, index=genes)
+
+
+def join_annotation(table: Notes, genes: list[str]) -> tuple[Notes, Finding]:
+    stems = [words.ensembl_stem(gene) for gene in genes]
+    wanted = set(stems)
+    matches = Counter({n: len(wanted & set(map(words.ensembl_stem, c))) for n, c in table.items()})
+    key, count = matches.most_common(1)[0]
+    if count == 0:
+        raise InputError(f"The annotation has none of the gene ids, such as {first_few(genes, 3)}.")
+    others = {name: cells for name, cells in table.items() if name != key}
+    if len(others) == 1 and not words.means(words.DESCRIPTION, next(iter(others))):
+        others = {"symbol": next(iter(others.values()))}
+    if not any(words.means(kind, n) for n in others for kind in (words.SYMBOL, words.DESCRIPTION)):
+        raise InputError(
+            f"Name the annotation's column of symbols 'symbol'. It has: {first_few(table, 12)}."
+        )
+    row_of = {words.ensembl_stem(gene): row for row, gene in reversed(list(enumerate(table[key])))}
+    joined = {n: [c[row_of[g]] if g in row_of else "" for g in stems] for n, c in others.items()}
+    return joined, Finding(f"The annotation covers {count:,} of the {len(wanted):,} gene ids.")

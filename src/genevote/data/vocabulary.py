@@ -1,0 +1,73 @@
+"""Names that tell what a column or row is."""
+
+import re
+
+
+def _words(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def spaced(name: str) -> str:
+    """`PatientID` and `patient_id` as words, which is how the patterns here are written."""
+    return re.sub(r"[\s_.\-:#()]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip()
+
+
+_ID = r"( ?(ids?|names?|no|nr|num|number|code|barcode))?"
+_UNNAMED = r"|unnamed \d+|index|index level \d+|row ?(names?|number)?"
+
+PATIENT = _words(rf"(patient|subject|donor|individual|participant){_ID}")
+SAMPLE = _words(rf"(samples?|specimen|array|cell){_ID}", "barcode", "geo accession")
+SAMPLE_ID = _words(SAMPLE.pattern, "id", "name", _UNNAMED)
+LABEL = _words("labels?", "class(es)?", "target")
+# No gene symbol may match: SET, MAX and ID1 are genes.
+SAMPLE_NOTE = _words(
+    SAMPLE_ID.pattern,
+    PATIENT.pattern,
+    LABEL.pattern,
+    rf"(case|pair|batch|site|cent(er|re)|hospital|plate|run|lane|chip|fold|split|group){_ID}",
+    r"(replicate|cohort|study|condition|type|subtype|tissue|diagnosis|outcome|response)",
+    r"(age|sex|gender|bmi|stage|grade|status|event|time|date|year|purity|rin|total|sum)",
+    r"(age|survival|os|pfs|dfs|rfs|tumou?r|patient|sample|batch)( [a-z]+){1,3}",
+    r"[a-z]+ (id|status|stage|grade|date|days|months|years|batch)",
+)
+
+GENE = _words(
+    rf"(genes?|probes?|probe ?set|transcript|feature|ensembl|entrez)( gene)?{_ID}",
+    r"(gene |hgnc |hugo )?symbol",
+    r"id ref|gene accession( number)?",
+)
+GENE_NOTE = _words(
+    GENE.pattern,
+    r"id|name|(gene )?(description|title|biotype|type)",
+    r"(gene |effective |transcript )?(width|length)",
+    r"chr|chrom|chromosome|start|end|stop|strand|position|gc( content)?",
+    r"total|sum|mean|average|base mean|log2? ?(fc|fold change)|padj|fdr|(.* )?p ?val(ue)?",
+    r"(.* )?(call|detection)( \d+)?",
+    _UNNAMED,
+)
+SYMBOL = _words(r"(gene |hgnc |hugo )?symbol", r"(external )?gene name")
+DESCRIPTION = _words(r"(gene )?(description|title)")
+COUNTER_SUMMARY = _words(  # what HTSeq and STAR append to their counts
+    r"no feature|ambiguous|too low a qual|not aligned|alignment not unique",
+    r"n (unmapped|multimapping|no feature|ambiguous)",
+)
+
+GENE_ID = _words(
+    r"ENS[A-Z]*[GT]\d+.*", r".+_at", r"ILMN_\d+", r"A_\d+_P\d+", r"(gene|probe)[ _]?\d+"
+)
+SAMPLE_VALUE = _words(r"GSM\d+", r"TCGA[-.].+", r"[SED]RR\d+", r"(sample|patient)[ _]?\d+")
+SPREADSHEET_DATE = _words(
+    r"\d{1,2}[-. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?",
+    r"(feb|mar|apr|sep|oct|nov|dec)-\d\d",
+    r"\d{4}-\d\d-\d\d( .*)?",
+    r"\d{1,2}[/.]\d{1,2}[/.]\d{2,4}",
+)
+
+
+def means(pattern: re.Pattern[str], name: str) -> bool:
+    return pattern.fullmatch(spaced(name)) is not None
+
+
+def ensembl_stem(gene: str) -> str:
+    """An Ensembl id without its version; any other name as it is."""
+    return re.sub(r"^(ENS[A-Z]*[GT]\d+)\.\d+$", r"\1", gene)
