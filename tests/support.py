@@ -88,7 +88,9 @@ class Workspace:
             database.execute("update experiments set artifact_location=?", [f"{folder}/mlruns/0"])
         monkeypatch.chdir(folder)
         monkeypatch.setenv("MLFLOW_TRACKING_URI", self.uri)
+        # Set first, so that whatever a command puts there is undone after the test.
         monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "")
+        monkeypatch.delenv("MLFLOW_EXPERIMENT_NAME")
         self.client = MlflowClient(self.uri)
 
     def runs(self, query=""):

@@ -13,6 +13,12 @@ from genevote.errors import InputError, unknown
 COMMANDS = {
     "run": "compare arms under nested cross-validation, and register their models",
     "check": "show what is read from a cohort, and what looks wrong in it",
+    "predict": "call new samples with a registered model",
+    "validate": "score a model version on an independent cohort",
+    "models": "list the versions, their aliases and their scores",
+    "promote": "make a version the champion, if the evidence allows",
+    "rollback": "restore the champion before this one",
+    "ui": "browse runs and models in MLflow's UI",
     "reproduce": "repeat the two papers' tables, under their protocols and leak-free",
     "results": "write the page of results from the newest runs",
 }

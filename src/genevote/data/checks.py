@@ -1,6 +1,5 @@
 """What would spoil a result, found without fitting anything."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from scipy.stats import chi2_contingency
 
 from genevote.data import vocabulary as words
 from genevote.data.cohort import Cohort, Finding
+from genevote.data.names import repeated
 from genevote.errors import InputError, first_few
 from genevote.models.transform import TRANSFORMS, looks_like_counts
 
@@ -17,14 +17,12 @@ SURE_COPY_SAMPLES = 12  # with fewer, one of many sparse genes could match the l
 
 
 def name_findings(samples: list[str], genes: list[str]) -> Iterator[Finding]:
-    if repeated := _repeated(samples):
-        yield Finding(
-            f"Sample ids repeat, and each stays in one fold: {first_few(repeated)}.", True
-        )
-    if repeated := _repeated(genes):
+    if twice := repeated(samples):
+        yield Finding(f"Sample ids repeat, and each stays in one fold: {first_few(twice)}.", True)
+    if twice := repeated(genes):
         extra = len(genes) - len(set(genes))
         yield Finding(
-            f"{extra:,} gene ids repeat an earlier one, and get __2, __3, …: {first_few(repeated)}."
+            f"{extra:,} gene ids repeat an earlier one, and get __2, __3, …: {first_few(twice)}."
         )
     if dates := [gene for gene in genes if words.SPREADSHEET_DATE.fullmatch(gene)]:
         yield Finding(
@@ -127,7 +125,3 @@ def batch_findings(labels: pd.Series, batches: pd.Series) -> Iterator[Finding]:
             f"The classes are spread over the {len(table)} batches of '{batches.name}' "
             f"(Cramér's V {strength:.2f})."
         )
-
-
-def _repeated(names: list[str]) -> list[str]:
-    return [name for name, count in Counter(names).items() if count > 1]

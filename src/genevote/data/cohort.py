@@ -33,6 +33,7 @@ class Cohort:
     positive: str | None = None
     annotation: pd.DataFrame | None = None  # one row a gene
     folds: pd.Series | None = None  # given outer folds, or sites to leave out in turn
+    repeated_genes: tuple[str, ...] = ()  # ids that the file held more than once
     transform: str = "none"
     findings: tuple[Finding, ...] = ()
 

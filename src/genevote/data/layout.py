@@ -8,6 +8,7 @@ from genevote.data.grid import Grid
 from genevote.data.matrix import Request
 from genevote.data.names import folded, overlap
 from genevote.errors import InputError
+from genevote.models.gene_names import ensembl_stem
 
 LEADING_COLUMNS = 4  # where the rows' names are looked for
 MANY_GENES = 1000
@@ -46,8 +47,8 @@ def _evidence(grid: Grid, request: Request) -> Iterator[Evidence]:
     def in_header(names: Iterable[str]) -> int:
         return overlap(header, names)
 
-    if genes := [words.ensembl_stem(gene) for gene in request.known_genes]:
-        found = [overlap(map(words.ensembl_stem, names), genes) for names in (header, *sides)]
+    if genes := [ensembl_stem(gene) for gene in request.known_genes]:
+        found = [overlap(map(ensembl_stem, names), genes) for names in (header, *sides)]
         yield "the model's genes", found[0], max(found[1:])
     if options_id := request.options.gene_id:
         yield "gene_id=", 0, in_header([options_id])

@@ -12,7 +12,7 @@ from genevote.data import checks, files, labels, sheet
 from genevote.data.catalogue import CATALOGUE, read_catalogue
 from genevote.data.cohort import Cohort, Finding
 from genevote.data.matrix import Matrix, Notes, Request
-from genevote.data.names import distinct, folded, numbered
+from genevote.data.names import distinct, folded, numbered, repeated
 from genevote.data.options import CohortOptions, FileOptions
 from genevote.data.replicates import group_replicates, linked, repeats
 from genevote.errors import InputError, unknown
@@ -44,7 +44,7 @@ def read_cohort(dataset: str, options: CohortOptions, split: str | None = None) 
 def read_samples(dataset: str, options: FileOptions, known_genes: Collection[str]) -> Cohort:
     """Every sample, whatever its label, for a model that has these genes."""
     matrix = _read_matrix(dataset, Request(options, known_genes=known_genes))
-    return Cohort(_frame(matrix, options), name=Path(dataset).name, findings=matrix.findings)
+    return _unlabelled(matrix, options, dataset)
 
 
 def read_labelled(
@@ -63,15 +63,15 @@ def read_labelled(
     matrix = _read_matrix(
         dataset, Request(options, named, {} if by_position else table, known_genes)
     )
-    X = _frame(matrix, options)
-    findings = [*matrix.findings, *checks.name_findings(matrix.samples or [], matrix.genes)]
+    cohort = _unlabelled(matrix, options, dataset)
+    X = cohort.X
 
     id_column = None
     if table and by_position:
         table = sheet.join_by_position(table, len(X))
     elif table:
         table, id_column, joined = sheet.join_by_id(table, matrix.samples, options.id)
-        findings += joined
+        cohort = cohort.noting(*joined)
     in_sheet = set(map(folded, table))
     notes = table | {
         n: cells for n, cells in matrix.sample_notes.items() if folded(n) not in in_sheet
@@ -84,7 +84,6 @@ def read_labelled(
         or labels.default_label(notes, [])
     )
 
-    cohort = Cohort(X, name=Path(dataset).name, findings=tuple(findings))
     cohort = _grouped(cohort, matrix, notes, options.group)
     cohort = _annotated(cohort, matrix, options)
     if split:
@@ -121,14 +120,19 @@ def _read_matrix(dataset: str, request: Request) -> Matrix:
     return files.read_matrix(path, request)
 
 
-def _frame(matrix: Matrix, options: FileOptions) -> pd.DataFrame:
+def _unlabelled(matrix: Matrix, options: FileOptions, dataset: str) -> Cohort:
     ids = _or_numbered(matrix.samples or [""] * len(matrix.values), "sample")
     samples, genes = (
         pd.Index(distinct(ids), name="sample"),
         distinct(_or_numbered(matrix.genes, "gene")),
     )
     X = pd.DataFrame(matrix.values, samples, genes, copy=False)
-    return X.drop(columns=options.ignore, errors="ignore") if options.ignore else X
+    return Cohort(
+        X.drop(columns=options.ignore, errors="ignore") if options.ignore else X,
+        name=Path(dataset).name,
+        repeated_genes=tuple(repeated(matrix.genes)),
+        findings=(*matrix.findings, *checks.name_findings(matrix.samples or [], matrix.genes)),
+    )
 
 
 def _or_numbered(names: list[str], kind: str) -> list[str]:

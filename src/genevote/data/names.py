@@ -1,6 +1,7 @@
 """Names of genes and samples."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from genevote.data.spreadsheet import unescaped
@@ -55,3 +56,7 @@ def find_name(wanted: str, names: Sequence[str]) -> int | None:
 
 def overlap(names: Iterable[str], others: Iterable[str]) -> int:
     return len(set(map(folded, names)) & set(map(folded, others)))
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if name and count > 1]

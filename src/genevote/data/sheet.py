@@ -9,6 +9,7 @@ from genevote.data.cohort import Finding
 from genevote.data.matrix import Notes
 from genevote.data.names import find_name, folded, overlap
 from genevote.errors import InputError, first_few
+from genevote.models.gene_names import ensembl_stem
 
 
 def join_by_position(sheet: Notes, n_samples: int) -> Notes:
@@ -87,9 +88,9 @@ def gene_annotation(notes: Notes, genes: list[str]) -> pd.DataFrame:
 
 
 def join_annotation(table: Notes, genes: list[str]) -> tuple[Notes, Finding]:
-    stems = [words.ensembl_stem(gene) for gene in genes]
+    stems = [ensembl_stem(gene) for gene in genes]
     wanted = set(stems)
-    matches = Counter({n: len(wanted & set(map(words.ensembl_stem, c))) for n, c in table.items()})
+    matches = Counter({n: len(wanted & set(map(ensembl_stem, c))) for n, c in table.items()})
     key, count = matches.most_common(1)[0]
     if count == 0:
         raise InputError(f"The annotation has none of the gene ids, such as {first_few(genes, 3)}.")
@@ -100,6 +101,6 @@ def join_annotation(table: Notes, genes: list[str]) -> tuple[Notes, Finding]:
         raise InputError(
             f"Name the annotation's column of symbols 'symbol'. It has: {first_few(table, 12)}."
         )
-    row_of = {words.ensembl_stem(gene): row for row, gene in reversed(list(enumerate(table[key])))}
+    row_of = {ensembl_stem(gene): row for row, gene in reversed(list(enumerate(table[key])))}
     joined = {n: [c[row_of[g]] if g in row_of else "" for g in stems] for n, c in others.items()}
     return joined, Finding(f"The annotation covers {count:,} of the {len(wanted):,} gene ids.")

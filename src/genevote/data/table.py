@@ -13,6 +13,7 @@ from genevote.data.layout import samples_are_rows
 from genevote.data.matrix import Matrix, Notes, Request
 from genevote.data.names import distinct, find_name, folded, numbered, overlap
 from genevote.errors import InputError, first_few, unknown
+from genevote.models.gene_names import ensembl_stem
 
 MOST_NOTES_BY_NAME = 60  # more names of one kind are a way of naming genes, not annotation
 
@@ -183,14 +184,14 @@ def _gene_id_column(notes: Notes, request: Request) -> str | None:
         if (place := find_name(wanted, names)) is None:
             raise unknown("gene_id column", wanted, names)
         return names[place]
-    known = [words.ensembl_stem(gene) for gene in request.known_genes]
+    known = [ensembl_stem(gene) for gene in request.known_genes]
 
     def merit(name: str) -> tuple[int, bool, bool, bool]:
         cells = notes[name]
         is_prose = sum(" " in cell for cell in cells) > len(cells) / 2
         is_numeric = sum(cell.isdigit() for cell in cells) > len(cells) / 2
         return (
-            overlap(map(words.ensembl_stem, cells), known) if known else 0,
+            overlap(map(ensembl_stem, cells), known) if known else 0,
             len(set(cells)) > len(cells) / 2 or name == names[0],
             not is_numeric or words.means(words.GENE, name) or folded(name) == "id",
             not is_prose,

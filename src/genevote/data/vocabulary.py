@@ -66,8 +66,3 @@ SPREADSHEET_DATE = _words(
 
 def means(pattern: re.Pattern[str], name: str) -> bool:
     return pattern.fullmatch(spaced(name)) is not None
-
-
-def ensembl_stem(gene: str) -> str:
-    """An Ensembl id without its version; any other name as it is."""
-    return re.sub(r"^(ENS[A-Z]*[GT]\d+)\.\d+$", r"\1", gene)

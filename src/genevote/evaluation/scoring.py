@@ -67,13 +67,13 @@ class Scored:
         return self.predictions[[f"p_{name}" for name in self.classes]].to_numpy()
 
     @property
-    def _positive_code(self) -> int | None:
+    def positive_code(self) -> int | None:
         return None if self.positive is None else self.classes.index(self.positive)
 
     def _scores_by(self, keys: list[str]) -> pd.DataFrame:
         codes, calls, probabilities = self.codes, self.calls, self.probabilities
         return pd.DataFrame(
-            metrics.score(codes[rows], calls[rows], probabilities[rows], self._positive_code)
+            metrics.score(codes[rows], calls[rows], probabilities[rows], self.positive_code)
             for rows in self.predictions.groupby(keys).indices.values()
         )
 
@@ -84,4 +84,4 @@ class Scored:
     def _size(self, metric: str) -> float:
         counts = independent_counts(self.codes, self.units, len(self.classes))
         total = len(np.unique(self.units))
-        return intervals.independent_size(metric, counts, total, self._positive_code)
+        return intervals.independent_size(metric, counts, total, self.positive_code)

@@ -23,3 +23,8 @@ class PanelModel:
         probabilities = self.classifier.probabilities(self.scaling.apply(panel_values))
         calls = self.class_order[probabilities.argmax(axis=1)]
         return calls, probabilities[:, np.argsort(self.class_order)]
+
+    def remoteness(self, panel_values: Floats) -> Floats:
+        """Each row's distance from the training mean, in the units that the classifier sees."""
+        centre = self.scaling.apply(self.scaling.fill[None])
+        return np.linalg.norm(self.scaling.apply(panel_values) - centre, axis=1)

@@ -17,17 +17,9 @@ TRUSTED_PACKAGES = ("genevote.models.", "sklearn.", "numpy.")
 
 def save_predictor(predictor: Predictor, folder: Path) -> None:
     folder.mkdir(parents=True)
-    # Names go into JSON: skops would write a node for each of thousands of strings.
-    header = {
-        "format_version": FORMAT_VERSION,
-        "genevote_version": __version__,
-        "genes": predictor.genes,
-        "classes": predictor.classes,
-    }
+    header = {"format_version": FORMAT_VERSION, "genevote_version": __version__}
     (folder / "model.json").write_text(json.dumps(header), encoding="utf-8")
-    skops.io.dump(
-        predictor.panel, folder / "panel.skops", compression=ZIP_DEFLATED, compresslevel=1
-    )
+    skops.io.dump(predictor, folder / "predictor.skops", compression=ZIP_DEFLATED, compresslevel=1)
 
 
 def load_predictor(folder: Path) -> Predictor:
@@ -37,10 +29,9 @@ def load_predictor(folder: Path) -> Predictor:
             f"This model was written by genevote {header['genevote_version']}, in a format that "
             f"{__version__} cannot read. Upgrade genevote."
         )
-    types = skops.io.get_untrusted_types(file=folder / "panel.skops")
-    trusted = [name for name in types if name.startswith(TRUSTED_PACKAGES)]
-    panel = skops.io.load(folder / "panel.skops", trusted=trusted)
-    return Predictor(header["genes"], header["classes"], panel)
+    file = folder / "predictor.skops"
+    types = skops.io.get_untrusted_types(file=file)
+    return skops.io.load(file, [name for name in types if name.startswith(TRUSTED_PACKAGES)])
 
 
 def _load_pyfunc(path: str) -> Predictor:

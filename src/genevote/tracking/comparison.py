@@ -14,9 +14,11 @@ from genevote.data.cohort import Cohort
 from genevote.data.spreadsheet import write_csv
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.models.predictor import Predictor
-from genevote.reporting.console import describe_cohort, percent_interval
+from genevote.reporting.console import describe_cohort
+from genevote.reporting.model_card import model_card
+from genevote.tracking.evidence import write_predictions
 from genevote.tracking.packaging import SERVING_PACKAGES, save_model
-from genevote.tracking.registry import Candidate
+from genevote.tracking.registry import VERSION_SCORES, Candidate
 from genevote.tracking.runs import Run, open_run
 
 
@@ -59,14 +61,15 @@ def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidat
         run.log(params=result.params, metrics=result.metrics | comparison.gains(arm), tags=tags)
         _log_dataset(run, cohort)
         with run.artifacts() as folder:
-            write_csv(result.predictions, folder / "predictions.csv")
+            write_predictions(result.scored, folder)
             write_csv(result.genes, folder / "genes.csv")
             write_csv(result.trials, folder / "trials.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
-            genes = cohort.X.columns[result.model.genes].tolist()
-            save_model(Predictor(genes, cohort.classes, result.model), folder / "model")
-    accuracy = percent_interval(result.metrics, "accuracy")
-    return Candidate(arm, run.id, tags, f"{arm} on {cohort.name}: accuracy {accuracy} %")
+            predictor = Predictor.of(result.model, cohort.X, cohort.classes, cohort.transform)
+            save_model(predictor, folder / "model")
+    tags |= {name: f"{result.metrics[name]:.4f}" for name in VERSION_SCORES}
+    tags["panel_size"] = str(len(result.model.genes))
+    return Candidate(arm, run.id, tags, model_card(cohort, result))
 
 
 def _log_dataset(run: Run, cohort: Cohort) -> None:

@@ -45,7 +45,7 @@ def _environment() -> dict[str, object]:
 def _signature(predictor: Predictor) -> ModelSignature:
     # The predictor checks its own input. MLflow's check of required doubles would refuse integers,
     # and answer one missing gene with the names of all.
-    inputs = [ColSpec(AnyType(), gene, required=False) for gene in predictor.genes]
+    inputs = [ColSpec(AnyType(), gene, required=False) for gene in predictor.genes.tolist()]
     probabilities = [ColSpec("double", f"p_{name}") for name in predictor.classes]
     outputs = [ColSpec("string", "predicted"), *probabilities, ColSpec("string", "warning")]
     return ModelSignature(Schema([*inputs]), Schema([*outputs]))

@@ -11,6 +11,12 @@ from mlflow.exceptions import MlflowException
 from genevote.errors import InputError, first_few
 from genevote.tracking.store import Store
 
+VERSION_SCORES = [
+    metric + end
+    for metric in ("accuracy", "balanced_accuracy")
+    for end in ("", "_ci_low", "_ci_high")
+]
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -26,7 +32,7 @@ def find_model(store: Store, name: str) -> RegisteredModel | None:
     try:
         return store.client.get_registered_model(name)
     except MlflowException as error:
-        if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+        if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
             raise
         return None
 

@@ -3,10 +3,12 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import unquote
 
 import mlflow
 from filelock import FileLock
@@ -16,7 +18,7 @@ from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
 
-UI_ADDRESS = "http://127.0.0.1:5000"
+UI_HOST, UI_PORT = "127.0.0.1", 5000
 
 
 class Store:
@@ -46,7 +48,7 @@ class Store:
         """Keeps other genevote processes out of an SQLite store. A server guards itself."""
         if not self.uri.startswith("sqlite:///"):
             return nullcontext()
-        database = Path(self.uri.removeprefix("sqlite:///").split("?")[0])
+        database = Path(unquote(self.uri.removeprefix("sqlite:///").split("?")[0]))
         return FileLock(f"{database}.lock")
 
     def current_experiment(self) -> str:
@@ -71,8 +73,9 @@ class Store:
         with TemporaryDirectory() as folder:
             yield Path(self.client.download_artifacts(run_id, artifact, folder))
 
-    def link(self, page: str) -> str:
-        return f"{self.shown_uri if self.is_server else UI_ADDRESS}/#/{page}"
+    def link(self, page: str, port: int = UI_PORT) -> str:
+        address = self.shown_uri if self.is_server else f"http://{UI_HOST}:{port}"
+        return f"{address}/#/{page}"
 
     def run_link(self, experiment_id: str, run_id: str) -> str:
         return self.link(f"experiments/{experiment_id}/runs/{run_id}?workflowType=machine_learning")
@@ -80,4 +83,13 @@ class Store:
     def ui_command(self) -> str | None:
         if self.is_server:
             return None
-        return f"mlflow ui --backend-store-uri {shlex.quote(self.shown_uri)}"
+        if unquote(self.uri) in ("sqlite:///mlflow.db", f"sqlite:///{Path.cwd() / 'mlflow.db'}"):
+            return "genevote ui"
+        return f"MLFLOW_TRACKING_URI={shlex.quote(self.shown_uri)} genevote ui"
+
+
+def all_pages(search: Callable[..., Any]) -> list[Any]:
+    found = list(page := search())
+    while page.token:
+        found += (page := search(page_token=page.token))
+    return found

@@ -1,0 +1,31 @@
+"""A version's description."""
+
+from collections import Counter
+
+from genevote.data.cohort import Cohort
+from genevote.errors import first_few
+from genevote.evaluation.results import ArmResult
+from genevote.reporting.console import percent_interval
+
+
+def model_card(cohort: Cohort, result: ArmResult) -> str:
+    counts, panel = Counter(cohort.labels), cohort.X.columns[result.model.genes]
+    scores = [
+        f"{name.replace('_', ' ')} {percent_interval(result.metrics, name)}"
+        for name in ("accuracy", "balanced_accuracy", "roc_auc")
+        if name in result.metrics
+    ]
+    lines = [
+        f"Data: {_code(cohort.name)}, {len(cohort.X):,} samples × {cohort.X.shape[1]:,} genes, "
+        f"transform {cohort.transform}",
+        f"Classes: {_code(first_few((f'{name} {counts[name]}' for name in cohort.classes), 20))}",
+        f"Arm: {_code(result.arm.name)}",
+        f"Genes ({len(panel):,}): {_code(first_few(panel, 15))}",
+        f"Nested cross-validation, in % with 95% intervals: {', '.join(scores)}",
+    ]
+    return "\n".join(f"- {line}" for line in lines) + "\n\nThis model is for research use only."
+
+
+def _code(text: str) -> str:
+    """Users' text in a code span, where the UI reads no Markdown or HTML."""
+    return "`" + " ".join(text.replace("`", "'").split()) + "`"

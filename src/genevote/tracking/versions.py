@@ -1,0 +1,96 @@
+"""Finds model versions, and reads back what was stored with them."""
+
+import json
+import re
+
+import pandas as pd
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
+from mlflow.exceptions import MlflowException
+
+from genevote.errors import InputError, first_few
+from genevote.models.predictor import Predictor
+from genevote.models.storage import load_predictor
+from genevote.reporting.console import percent_interval
+from genevote.tracking.registry import VERSION_SCORES, find_model
+from genevote.tracking.store import Store, all_pages
+
+
+def existing_model(store: Store, name: str) -> RegisteredModel:
+    model = find_model(store, name)
+    if model is None:
+        known = first_few((model.name for model in store.client.search_registered_models()), 20)
+        raise InputError(
+            f"There is no model '{name}' in {store.shown_uri}. "
+            + (
+                f"It has: {known}."
+                if known
+                else "Run from the folder of your runs, or set MLFLOW_TRACKING_URI."
+            )
+        )
+    return model
+
+
+def split_reference(reference: str) -> tuple[str, str | None]:
+    """The name, and the alias or number.
+
+    >>> split_reference("colon@champion"), split_reference("models:/colon/3")
+    (('colon', 'champion'), ('colon', '3'))
+    """
+    name, *which = re.split(r"[@/:]", reference.removeprefix("models:/"), maxsplit=1)
+    return name, which[0] if which else None
+
+
+def find_version(store: Store, reference: str, default_alias: str) -> ModelVersion:
+    name, which = split_reference(reference)
+    aliases, which = existing_model(store, name).aliases, which or default_alias
+    if not which.isdigit() and which not in aliases:
+        others = "".join(f"{name}@{alias}, " for alias in aliases)
+        raise InputError(f"No version of {name} is '{which}'. Name one as {others}{name}/NUMBER.")
+    try:
+        version = store.client.get_model_version(name, str(aliases.get(which, which)))
+    except MlflowException as error:
+        raise InputError(f"{name} has no version {which}. `genevote models` lists them.") from error
+    if "classes" not in version.tags:
+        raise InputError(f"Version {version.version} of {name} was not registered by genevote.")
+    return version
+
+
+def all_versions(store: Store) -> list[ModelVersion]:
+    """Filtered by the caller, so that no user's text goes into a query."""
+    return all_pages(store.client.search_model_versions)
+
+
+def classes_of(version: ModelVersion) -> list[str]:
+    return json.loads(version.tags["classes"])
+
+
+def predictor_of(store: Store, version: ModelVersion) -> Predictor:
+    with store.downloaded(str(version.run_id), "model/data/predictor") as folder:
+        return load_predictor(folder)
+
+
+def version_table(store: Store, name: str | None) -> pd.DataFrame:
+    """One readable row for each version of one model, or of all."""
+    versions = [version for version in all_versions(store) if name in (None, version.name)]
+    names = [name] if name else {version.name for version in versions}
+    aliases = {name: existing_model(store, name).aliases for name in names}
+    rows = []
+    for version in sorted(versions, key=lambda version: (version.name, int(version.version))):
+        tags, number = version.tags, str(version.version)
+        scores = {key: float(value) for key, value in tags.items() if key in VERSION_SCORES}
+        rows.append(
+            {
+                "model": version.name,
+                "version": number,
+                "aliases": ",".join(
+                    a for a, v in sorted(aliases[version.name].items()) if str(v) == number
+                ),
+                "arm": tags.get("arm", ""),
+                "genes": tags.get("panel_size", ""),
+                "accuracy %": percent_interval(scores, "accuracy"),
+                "balanced %": percent_interval(scores, "balanced_accuracy"),
+                "data": tags.get("data_digest", "")[:6],
+                "validations": sum(key.startswith("validation.") for key in tags),
+            }
+        )
+    return pd.DataFrame(rows)

@@ -1,0 +1,118 @@
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+from dataclasses import replace
+
+import mlflow
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from support import (
+    ALL_ARMS,
+    QUICK,
+    free_port,
+    quick_keys,
+    serving,
+    simulated,
+    succeeds,
+    write_cohort,
+)
+
+from genevote import compare
+from genevote.data.spreadsheet import read_csv
+
+WORLD = simulated(52, shift=2.5)
+WORLD = replace(WORLD, X=WORLD.X.round(3).rename(columns={"g0": "=1+1", "g1": 'a "b"/${x}'}))
+TRAIN = WORLD.of_samples(np.arange(52) < 40)
+NEW = WORLD.X[40:].round().astype(int).rename({"s40": "=2+2"})
+
+
+@pytest.fixture(scope="module")
+def space(shared_workspace):
+    write_cohort(TRAIN, "it's ${x}, new.csv")
+    succeeds(
+        "run", "dataset=it's ${x}, new.csv", "label=type", f"arms=[{','.join(ALL_ARMS)}]", *QUICK
+    )
+    return shared_workspace
+
+
+def post(address, body, kind):
+    request = urllib.request.Request(
+        f"{address}/invocations", body.encode(), {"Content-Type": kind}
+    )
+    return pd.DataFrame(json.load(urllib.request.urlopen(request))["predictions"])
+
+
+@pytest.mark.parametrize("arm", ALL_ARMS)
+def test_every_interface_gives_the_same_calls(space, arm):
+    keys = quick_keys(
+        arms=[arm], cv={"folds": 3, "repeats": 1, "inner_folds": 2}, search={"trials": 3}
+    )
+    estimator = compare(TRAIN, **keys).arms[arm].model
+    codes, probabilities = estimator.call(NEW.to_numpy()[:, estimator.genes])
+
+    def check(calls, rows=slice(None)):
+        assert calls["predicted"].tolist() == [TRAIN.classes[code] for code in codes[rows]]
+        assert_allclose(
+            calls[["p_class_0", "p_class_1"]].astype(float), probabilities[rows], atol=1e-9
+        )
+
+    uri = f"models:/it_s_x_new-type/{ALL_ARMS.index(arm) + 1}"
+    model = mlflow.pyfunc.load_model(uri)
+    genes = model.metadata.get_input_schema().input_names()
+    assert genes == TRAIN.X.columns[estimator.genes].tolist()
+    check(model.predict(NEW))
+    port = free_port()
+    with serving(
+        "mlflow", "models", "serve", "-m", uri, "--env-manager", "local", "-p", port, port=port
+    ) as address:
+        for rows in (slice(None), slice(0, 1)):
+            samples = NEW[genes[::-1]][rows]
+            check(model.predict(samples), rows)
+            check(post(address, samples.to_csv(index=False), "text/csv"), rows)
+            split = f'{{"dataframe_split": {samples.to_json(orient="split")}}}'
+            check(post(address, split, "application/json"), rows)
+            for table in (samples, samples.T):
+                table.to_csv("new.csv")
+                succeeds("predict", f"model={uri}", "dataset=new.csv", "output=calls.csv")
+                check(read_csv(space.folder / "calls.csv"), rows)
+        raw = post(address, (2.0 ** NEW[genes][:1] * 9).to_csv(index=False), "text/csv")
+        assert raw["predicted"].isna().all()
+        assert "scale" in raw["warning"][0]
+
+
+def test_formulas_stay_text_and_the_example_is_no_patient(space):
+    run = space.arm_run("svm_all_genes")
+    assert "\n'=1+1," in space.artifact(run, "genes.csv").read_text()
+    NEW.to_csv("new.csv")
+    printed = succeeds("predict", "model=it_s_x_new-type@challenger", "dataset=new.csv")
+    assert printed.startswith("sample,predicted,p_class_0,p_class_1,warning\n'=2+2,")
+    example = json.loads(space.artifact(run, "model/input_example.json").read_text())
+    assert_allclose(example["data"][0], TRAIN.X.mean())
+
+
+def test_a_missing_gene_is_a_short_error(space):
+    model = mlflow.pyfunc.load_model(str(space.artifact(space.arm_run("svm_all_genes"), "model")))
+    with pytest.raises(ValueError, match=r"lack 10 of the model's 60 genes: g50, .* and 5 more"):
+        model.predict(NEW.iloc[:, :50])
+
+
+def test_the_artifact_brings_its_own_code(space):
+    folder = space.artifact(space.arm_run("efsm_tuned"), "model")
+    script = (
+        "import sys, mlflow; model = mlflow.pyfunc.load_model(sys.argv[1]);"
+        "print(model.predict(model.input_example).predicted[0]);"
+        "print(*{m.__file__ for n, m in sys.modules.items() if n.startswith('genevote')}, "
+        "sep='\\n')"
+    )
+    # -S skips the .pth files, through which this checkout is installed.
+    libraries = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib")}
+    command = [sys.executable, "-S", "-c", script, folder]
+    call, *sources = subprocess.check_output(command, env=libraries, text=True).splitlines()
+    assert call in TRAIN.classes
+    assert all(source.startswith(str(folder)) for source in sources)
+    assert "genevote" not in (folder / "requirements.txt").read_text()
