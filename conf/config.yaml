@@ -5,8 +5,10 @@ defaults:
   - compute: local
 
 dataset: colon
-arms: [efsm_paper, efsm_tuned, pcc_paper, pcc_tuned, svm_all_genes]
+arms: [auto, efsm_paper, efsm_tuned, pcc_paper, pcc_tuned, svm_all_genes]
 seed: 0
+permutations: 0
+n_jobs: null
 
 cv:
   folds: 5

@@ -4,10 +4,20 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import genevote.tracking  # noqa: F401  (turns MLflow's telemetry off before a test imports it)
+from genevote.commands.main import MLFLOW_DEFAULTS
 
+os.environ.update(MLFLOW_DEFAULTS)  # before a test imports MLflow
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Unfinished runs' folds go here, and matplotlib keeps its font list where it was."""
+    import matplotlib
+
+    os.environ["MPLCONFIGDIR"] = matplotlib.get_cachedir()
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
 def folder_from(variable):

@@ -1,2 +1,4 @@
 # @package _global_
-n_jobs: null # every core, or fewer where memory would not last
+compute:
+  dask: false
+  address: null

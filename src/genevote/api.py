@@ -3,13 +3,14 @@
 from typing import Any
 
 from genevote.commands.compose import compose_run
+from genevote.commands.compute import workers
 from genevote.data.cohort import Cohort
 from genevote.data.load import read_cohort
 from genevote.data.replicates import group_replicates
-from genevote.evaluation.nested import run_nested
 from genevote.evaluation.preflight import check_plan
 from genevote.evaluation.results import Comparison
-from genevote.evaluation.splits import outer_splits
+from genevote.evaluation.study import Study
+from genevote.evaluation.workers import run_jobs
 
 
 def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
@@ -29,4 +30,7 @@ def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
         cohort = read_cohort(cohort, config, config.cv.split)
     plan = config.plan()
     check_plan(plan)
-    return run_nested(cohort, plan, outer_splits(cohort, plan.cv, plan.seed), config.n_jobs)
+    studies = [Study.of(cohort, plan)]
+    with workers(config, studies) as n_jobs:
+        fits = dict(run_jobs(studies, n_jobs))
+    return studies[0].comparison([fits[key] for key in sorted(fits)])

@@ -57,9 +57,7 @@ def test_each_arm_logs_its_evidence(space, arm):
 
 
 def test_the_challenger_predicts_in_a_new_process(space):
-    assert (
-        space.client.get_model_version_by_alias("colon", "challenger").tags["arm"] == "efsm_tuned"
-    )
+    assert space.client.get_model_version_by_alias("colon", "challenger").tags["arm"] == "auto"
     assert list(space.client.get_registered_model("colon").aliases) == ["challenger"]
     script = (
         "import mlflow, genevote; cohort = genevote.load_cohort('colon');"

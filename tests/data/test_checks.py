@@ -53,11 +53,11 @@ def test_names_that_repeat_or_became_dates(load):
 def test_labels_are_merged_left_out_and_chosen(load):
     cohort = simulated(n_classes=3)
     y = cohort.y.copy()
-    y.iloc[:4] = ["CLASS_0", " class_1", "", "NA"]
+    y.iloc[:4] = ["CLASS_0", " class_1", "[Not Available]", "NA"]
     read = load(replace(cohort, y=y), classes=["Class_0", "class_1"], positive="CLASS_1")
     assert (read.classes, read.positive_class) == (["class_0", "class_1"], "class_1")
     assert "'CLASS_0' into 'class_0'" in findings(read)
-    assert "2 samples have no label and are left out: s2, s3" in findings(read)
+    assert "Left out, having no label (2): s2, s3" in findings(read)
 
 
 def test_a_confounded_batch_is_named(load):

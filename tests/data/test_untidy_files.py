@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from support import findings, refusal, simulated, write_cohort
 
-from genevote import InputError, load_cohort
+from genevote import Cohort, InputError, load_cohort
 
 CLEAN = "sample,type,A1,B2,C3\n007,bénin,1.5,2.25,1003\nNA,malin,4.5,5,6.125\ns3,malin,0.5,,-9\n"
 
@@ -136,3 +136,17 @@ def test_a_sheet_is_joined_by_position_only_on_request(with_sheet):
     assert load(renamed, layout="genes_in_rows", join="position", label="type").labels == y.tolist()
     with pytest.raises(InputError, match="different rows for the sample 's0'"):
         load(pd.concat([y, pd.Series({"s0": "other"}, name="type")]))
+
+
+def test_ids_that_aligners_and_r_have_changed_still_match(with_sheet):
+    y, load = with_sheet
+    assert load(y[::-1].rename("bam/{}.sorted.bam".format)).labels == y.tolist()
+
+
+def test_clinical_columns_beside_counts_are_no_genes(tmp_path):
+    cohort, numbers = simulated(), np.arange(40)
+    counts = Cohort((2**cohort.X).round(), cohort.y)
+    notes = {"days_to_death": numbers**2, "PSA": numbers / 7, "Lymph nodes": numbers % 5}
+    read = load_cohort(write_cohort(counts, tmp_path / "t.csv", **notes), label="type")
+    assert list(read.X) == list(cohort.X)
+    assert read.transform == "log_cpm"

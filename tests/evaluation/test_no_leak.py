@@ -36,7 +36,7 @@ def test_a_test_fold_changes_nothing_that_is_fitted():
         assert before[arm].params == after[arm].params
         assert before[arm].trials == after[arm].trials
         assert_array_equal(before[arm].genes, after[arm].genes)
-        assert_array_equal(before[arm].probabilities[0], after[arm].probabilities[0])
+        assert_array_equal(before[arm].test[1][0], after[arm].test[1][0])
 
 
 @given(st.integers(0, 9999), st.integers(2, 4), st.booleans())

@@ -10,7 +10,7 @@ from support import quick_keys, quick_plan, simulated
 
 import genevote as gv
 from genevote.arms.fold import Fold, ScaledPart
-from genevote.evaluation.search import inner_probabilities, search
+from genevote.evaluation.search import inner_prediction, search
 from genevote.evaluation.splits import inner_folds
 
 
@@ -53,7 +53,7 @@ def test_a_trial_equals_the_public_estimators(dataset):
         p = trial.params
         pipeline = make_pipeline(MinMaxScaler(), public_ensemble(p), public_vote(p))
         expected = cross_val_predict(pipeline, X, y, cv=folds, method="predict_proba")
-        ours = np.vstack([inner_probabilities(recipe, p, inner) for inner in fold.inner])
+        ours = np.vstack([inner_prediction(recipe, p, inner)[1] for inner in fold.inner])
         assert_allclose(ours, expected[order], atol=1e-3)  # the SVM solver's tolerance
         assert trial.inner_brier == pytest.approx(brier_score_loss(y, expected), abs=1e-4)
 

@@ -71,7 +71,11 @@ def test_intervals_cover_the_true_accuracy():
     covered = []
     for seed in range(40):
         world = simulated(2050, 100, shift=0.9, seed=seed)
-        keys = {"arms": ["pcc_tuned", "svm_all_genes"], "search": {"trials": 2}, "n_jobs": 1}
+        keys = {
+            "arms": ["auto", "pcc_tuned", "svm_all_genes"],
+            "search": {"trials": 2},
+            "n_jobs": 1,
+        }
         result = compare(
             Cohort(world.X[:50], world.y[:50]),
             cv={"inner_folds": 2},

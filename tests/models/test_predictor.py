@@ -100,4 +100,4 @@ def test_training_samples_are_recognised_under_other_names(colon, form):
     other = Cohort(X.rename("new {}".format), colon.y[38:].rename("new {}".format).str.upper())
     result = validate(predictor, other, "tumor", near_copies=False)
     assert len(result.scored.predictions) == 22
-    assert "training data (2): new sample_39, new sample_40" in result.findings[0].text
+    assert "training data (2): new sample_39, new sample_40" in result.findings[-1].text

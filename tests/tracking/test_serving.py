@@ -44,7 +44,9 @@ def post(address, body, kind):
     request = urllib.request.Request(
         f"{address}/invocations", body.encode(), {"Content-Type": kind}
     )
-    return pd.DataFrame(json.load(urllib.request.urlopen(request))["predictions"])
+    return pd.DataFrame(
+        json.load(urllib.request.urlopen(request), parse_constant=pytest.fail)["predictions"]
+    )
 
 
 @pytest.mark.parametrize("arm", ALL_ARMS)
@@ -97,7 +99,9 @@ def test_formulas_stay_text_and_the_example_is_no_patient(space):
 
 def test_a_missing_gene_is_a_short_error(space):
     model = mlflow.pyfunc.load_model(str(space.artifact(space.arm_run("svm_all_genes"), "model")))
-    with pytest.raises(ValueError, match=r"lack 10 of the model's 60 genes: g50, .* and 5 more"):
+    with pytest.raises(
+        mlflow.MlflowException, match=r"lack 10 of the model's 60 genes: g50, .* and 5 more"
+    ):
         model.predict(NEW.iloc[:, :50])
 
 

@@ -31,6 +31,10 @@ class Recipe(ABC):
         """Complete the fixed values with those that the method takes from its training samples."""
         return params
 
+    def curve(self, params: Params) -> list[Params]:
+        """These values at other panel sizes, for the curve of accuracy against size."""
+        return []
+
     def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
         """Per-gene columns for genes.csv."""
         selector = self.selector(params)

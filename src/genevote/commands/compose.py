@@ -25,6 +25,7 @@ TEXT_KEYS = {
     "challenger",
     "name",
     "cv.split",
+    "compute.address",
     *CohortOptions.model_fields,
 } - {"transform"}
 
@@ -35,9 +36,11 @@ def shipped_folder(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parents[1] / name
 
 
-def compose_runs(keys: Mapping[str, str]) -> list[RunConfig]:
-    """One config, or one for each point of a sweep."""
-    choices = _experiment(unquoted(keys["experiment"])) if keys.get("experiment") else {}
+def compose_runs(keys: Mapping[str, str], base: Mapping[str, Any] | None = None) -> list[RunConfig]:
+    """One config, or one for each point of a sweep. `base` is what a resumed run began with."""
+    choices = {key: [value] for key, value in dotted(base or {}) if not key.startswith("compute.")}
+    if keys.get("experiment"):
+        choices |= _experiment(unquoted(keys["experiment"]))
     for key, text in keys.items():
         choices.pop(key, None)  # so that the user's keys come last
         choices[key] = _values(key, text)

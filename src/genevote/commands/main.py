@@ -24,6 +24,16 @@ COMMANDS = {
 }
 
 
+MLFLOW_DEFAULTS = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",  # nothing goes to an outside service
+    "MLFLOW_MODEL_CATALOG_URI": "",
+    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3",  # else it waits four minutes for a server that is away
+}
+
+
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the run is marked KILLED
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -33,6 +43,7 @@ def main() -> None:
 
 def execute(words: list[str]) -> int:
     """Run a command line and return its exit status."""
+    os.environ.update(MLFLOW_DEFAULTS | os.environ)  # before MLflow is imported
     try:
         _dispatch(words)
     except InputError as error:

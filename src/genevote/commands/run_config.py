@@ -1,16 +1,30 @@
 """The typed config of one run."""
 
 import re
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from genevote.data.catalogue import CATALOGUE
+from genevote.data.cohort import Cohort
 from genevote.data.options import CohortOptions
 from genevote.errors import InputError, unknown
 from genevote.evaluation.settings import Arm, CrossValidation, Parameter, Plan, Search
-from genevote.keys import Names, Text, checked, dotted
+from genevote.keys import Names, Strict, Text, checked, dotted
 
 PREFERRED_CHALLENGERS = ("auto", "efsm_tuned", "pcc_tuned")
+
+
+class Compute(Strict):
+    dask: bool
+    address: Text = Field(description="with compute=dask: a scheduler to join")
+
+    @model_validator(mode="after")
+    def _check_backend(self) -> Self:
+        if self.address and not self.dask:
+            raise ValueError("an address needs compute=dask")
+        return self
 
 
 class RunConfig(CohortOptions):
@@ -24,10 +38,17 @@ class RunConfig(CohortOptions):
         description="the arm that gets the alias; else auto, efsm_tuned, pcc_tuned or the first",
     )
     name: Text = Field(None, description="the registered model; else named after the data")
+    max_genes: int | None = Field(
+        default=None, ge=1, description="the most genes that auto may use"
+    )
+    permutations: int = Field(
+        ge=0, le=100_000, description="label permutations of the challenger, for a p-value"
+    )
     seed: int = Field(ge=0, description="decides the folds and the searches")
     cv: CrossValidation
     search: Search
     n_jobs: int | None = Field(description="worker processes; else every core that memory allows")
+    compute: Compute
     skip_missing: bool = Field(False, description="let a sweep go on without a download that fails")
 
     arm: dict[str, dict[str, Any]]
@@ -57,7 +78,20 @@ class RunConfig(CohortOptions):
             raise InputError(
                 f"challenger={self.challenger} is not in arms=[{','.join(self.arms)}]. Add it."
             )
-        return Plan(arms=arms, cv=self.cv, search=self.search, seed=self.seed)
+        preferred = (arm for arm in PREFERRED_CHALLENGERS if arm in self.arms)
+        challenger = self.challenger or next(preferred, self.arms[0])
+        if self.max_genes and "max_genes" not in self.load_arm(challenger).params:
+            raise InputError(
+                f"max_genes caps auto, but the challenger is {challenger}. Use auto, or no cap."
+            )
+        return Plan(
+            arms=arms,
+            cv=self.cv,
+            search=self.search,
+            seed=self.seed,
+            challenger=challenger,
+            permutations=self.permutations,
+        )
 
     def load_arm(self, name: str) -> Arm:
         if name not in self.arm:
@@ -69,14 +103,16 @@ class RunConfig(CohortOptions):
             for group in filter(None, [inherited, key])
             for param, setting in self.parameters[group].items()
         }
+        if self.max_genes and "max_genes" in params:
+            params["max_genes"] = Parameter(value=self.max_genes)
         settings |= {"name": name, "params": params, "params_key": key}
         return checked(Arm, settings, f"arm.{name}.")
 
-    @property
-    def challenger_arm(self) -> str:
-        arms = self.arms or []
-        preferred = (arm for arm in PREFERRED_CHALLENGERS if arm in arms)
-        return self.challenger or next(preferred, arms[0])
+    def registered_name(self, cohort: Cohort) -> str:
+        if self.name or self.dataset in CATALOGUE:
+            return self.name or cohort.name
+        stem = Path(cohort.name.removesuffix(".gz")).stem
+        return model_name(f"{stem}-{getattr(cohort.y, 'name', '')}")
 
     def headline(self) -> dict[str, Any]:
         """The keys that are logged as params."""

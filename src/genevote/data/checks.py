@@ -17,6 +17,8 @@ SURE_COPY_SAMPLES = 12  # with fewer, one of many sparse genes could match the l
 
 
 def name_findings(samples: list[str], genes: list[str]) -> Iterator[Finding]:
+    ends = genes if len(genes) < 7 else [*genes[:3], "…", *genes[-3:]]
+    yield Finding(f"Genes: {first_few(ends, 7)}.")
     if twice := repeated(samples):
         yield Finding(f"Sample ids repeat, and each stays in one fold: {first_few(twice)}.", True)
     if twice := repeated(genes):
@@ -56,7 +58,8 @@ def with_transform(cohort: Cohort, asked: str) -> Cohort:
     cause = " They look like raw counts." if transform != asked and transform != "none" else ""
     findings = [
         Finding(
-            f"Values run from {low:,.6g} to {high:,.6g}, with a median near {middle:,.3g}.{cause} "
+            f"Values run from {low:,.6g} to {high:,.6g}, with a median near "
+            f"{float(f'{middle:.3g}'):,g}.{cause} "
             f"Transform: {TRANSFORMS[transform]}."
         )
     ]

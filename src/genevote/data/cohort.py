@@ -1,6 +1,7 @@
 """Samples, genes and what is known about them."""
 
 import hashlib
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -38,7 +39,9 @@ class Cohort:
     findings: tuple[Finding, ...] = ()
 
     def noting(self, *findings: Finding) -> "Cohort":
-        return replace(self, findings=(*self.findings, *findings))
+        noted = copy(self)  # with its computed matrices, which a sweep's studies share
+        object.__setattr__(noted, "findings", (*self.findings, *findings))
+        return noted
 
     def of_samples(self, kept: Mask) -> "Cohort":
         if kept.all():

@@ -10,7 +10,10 @@ from genevote.data.matrix import Notes
 from genevote.data.names import find_name, folded
 from genevote.errors import InputError, first_few, unknown
 
-NO_LABEL = {"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>"}
+NO_LABEL = {"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", "--", "unknown", "not reported"}
+NO_LABEL |= {
+    f"[{text}]" for text in ("not available", "not applicable", "not evaluated", "unknown")
+}
 
 
 def note(notes: Notes, key: str, name: str) -> list[str]:
@@ -24,7 +27,8 @@ def note(notes: Notes, key: str, name: str) -> list[str]:
         return cells
     if not any(names):
         raise InputError(
-            f"{key}={name} names no column or row of the data. Give a sheet= that has it."
+            f"{key}={name} names no column or row of the data. Name the file of samples "
+            "with sheet=; it may be the same workbook."
         )
     raise unknown(f"{key} column", name, filter(None, names))
 
@@ -73,8 +77,7 @@ def read_labels(
         raise InputError("No sample has a label. Check label= and the sheet's sample ids.")
     if unlabelled.any():
         text = (
-            f"{unlabelled.sum():,} samples have no label and are left out: "
-            f"{first_few(samples[unlabelled])}."
+            f"Left out, having no label ({unlabelled.sum():,}): {first_few(samples[unlabelled])}."
         )
         findings.append(Finding(text, warning=True))
     labels = labels[~unlabelled]

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from genevote.data import vocabulary as words
 from genevote.data.grid import Grid
+from genevote.data.limits import ANNOTATION_ALLOWANCE, MOST_SAMPLES
 from genevote.data.matrix import Request
-from genevote.data.names import folded, overlap
+from genevote.data.names import bare_id, folded, overlap
 from genevote.errors import InputError
 from genevote.models.gene_names import ensembl_stem
 
@@ -58,8 +59,8 @@ def _evidence(grid: Grid, request: Request) -> Iterator[Evidence]:
     if ids := list(request.sheet.values()):
         yield (
             "the sheet's sample ids",
-            max(map(in_rows, ids)) / n_rows,
-            max(map(in_header, ids)) / n_columns,
+            max(_shared_ids(side, column) for side in sides for column in ids) / n_rows,
+            max(_shared_ids(header, column) for column in ids) / n_columns,
         )
     corner = header[:LEADING_COLUMNS]
     yield (
@@ -83,3 +84,8 @@ def _evidence(grid: Grid, request: Request) -> Iterator[Evidence]:
     )
     if max(n_rows, n_columns) >= max(MANY_GENES, 5 * min(n_rows, n_columns)):
         yield "the table's shape", n_columns, n_rows
+
+
+def _shared_ids(names: list[str], ids: list[str]) -> int:
+    could_be_samples = len(names) <= MOST_SAMPLES + ANNOTATION_ALLOWANCE
+    return len(set(map(bare_id, names)) & set(map(bare_id, ids))) if could_be_samples else 0

@@ -68,7 +68,7 @@ def read_labelled(
 
     id_column = None
     if table and by_position:
-        table = sheet.join_by_position(table, len(X))
+        cohort = cohort.noting(sheet.join_by_position(table, list(X.index)))
     elif table:
         table, id_column, joined = sheet.join_by_id(table, matrix.samples, options.id)
         cohort = cohort.noting(*joined)

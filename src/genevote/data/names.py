@@ -1,5 +1,6 @@
 """Names of genes and samples."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -60,3 +61,15 @@ def overlap(names: Iterable[str], others: Iterable[str]) -> int:
 
 def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if name and count > 1]
+
+
+def bare_id(sample: str) -> str:
+    """A sample id without what aligners and R do to it.
+
+    >>> bare_id("bam/S-01.sorted.bam"), bare_id("S.01"), bare_id("X12")
+    ('s-01', 's-01', '12')
+    """
+    stem = re.sub(
+        r"^.*/(?=.*\.(bam|sam|cram)$)|(\.(sorted|bam|sam|cram|cel|gz))+$", "", folded(sample)
+    )
+    return re.sub(r"^x(?=\d)", "", re.sub(r"[ ._-]", "-", stem))

@@ -1,22 +1,29 @@
 """Joins a sample sheet to the samples, and an annotation table to the genes."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import pandas as pd
 
 from genevote.data import vocabulary as words
 from genevote.data.cohort import Finding
 from genevote.data.matrix import Notes
-from genevote.data.names import find_name, folded, overlap
+from genevote.data.names import bare_id, find_name, folded
 from genevote.errors import InputError, first_few
 from genevote.models.gene_names import ensembl_stem
 
+Spelling = Callable[[str], str]
 
-def join_by_position(sheet: Notes, n_samples: int) -> Notes:
-    n_rows = len(next(iter(sheet.values())))
-    if n_rows != n_samples:
-        raise InputError(f"The sheet has {n_rows:,} samples, but the matrix has {n_samples:,}.")
-    return sheet
+
+def join_by_position(sheet: Notes, samples: list[str]) -> Finding:
+    """Check that the sheet can stand beside the samples as it is."""
+    first = next(iter(sheet.values()))
+    if len(first) != len(samples):
+        raise InputError(
+            f"The sheet has {len(first):,} samples, but the matrix has {len(samples):,}."
+        )
+    pairs = first_few((f"{a} with {b}" for a, b in zip(samples, first, strict=True)), 3)
+    return Finding(f"The sheet is joined by position: {pairs}.")
 
 
 def join_by_id(
@@ -28,10 +35,11 @@ def join_by_id(
             "The matrix has no sample ids to match with the sheet's. Name their column with id=, "
             "or if the two are in the same order, add join=position."
         )
-    key = _id_column(sheet, samples, id_column)
-    # Ids match in any letter case, unless case is all that tells two of them apart.
-    cased = any(len(set(map(folded, ids))) < len(set(ids)) for ids in (samples, sheet[key]))
-    spell = str if cased else folded
+    # Ids are matched as strictly as finds most of them, and never so loosely that two become one.
+    spellings: list[Spelling] = [str, folded, bare_id]
+    spellings = [s for s in spellings if len(set(map(s, samples))) == len(set(samples))]
+    spell = max(spellings, key=lambda s: max(_shared(ids, samples, s) for ids in sheet.values()))
+    key = _id_column(sheet, samples, id_column, spell)
     rows: dict[str, tuple[str, ...]] = {}
     wanted = set(map(spell, samples))
     for sample, row in zip(map(spell, sheet[key]), zip(*sheet.values(), strict=True), strict=True):
@@ -54,14 +62,22 @@ def join_by_id(
     return dict(zip(sheet, map(list, joined), strict=True)), key, findings
 
 
-def _id_column(sheet: Notes, samples: list[str], wanted: str | None) -> str:
+def _shared(ids: list[str], samples: list[str], spell: Spelling) -> int:
+    return len(set(map(spell, ids)) & set(map(spell, samples)))
+
+
+def _id_column(sheet: Notes, samples: list[str], wanted: str | None, spell: Spelling) -> str:
     names = list(sheet)
     if wanted and (place := find_name(wanted, names)) is not None:
         names = [names[place]]
 
     def merit(name: str) -> tuple[int, bool, bool]:
         is_id = any(words.means(kind, name) for kind in (words.SAMPLE_ID, words.PATIENT))
-        return overlap(sheet[name], samples), bool(name) and is_id, words.means(words.SAMPLE, name)
+        return (
+            _shared(sheet[name], samples, spell),
+            bool(name) and is_id,
+            words.means(words.SAMPLE, name),
+        )
 
     best = max(names, key=merit)
     if merit(best)[0] == 0:

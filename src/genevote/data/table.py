@@ -16,11 +16,12 @@ from genevote.errors import InputError, first_few, unknown
 from genevote.models.gene_names import ensembl_stem
 
 MOST_NOTES_BY_NAME = 60  # more names of one kind are a way of naming genes, not annotation
+EDGE = 12  # columns at either end that are not taken as proof of how genes are named
 
 
 def read_grid(grid: Grid, request: Request) -> Matrix:
     numbers_as_names = sum(bool(re.fullmatch(r"-?\d*[.,]\d+", name)) for name in grid.header)
-    if numbers_as_names > len(grid.header) / 2:
+    if numbers_as_names > len(grid.header) / 2 or 0 < numbers_as_names == len(grid.header) - 1:
         raise InputError("Its first row holds values. Add a header row that names the columns.")
     by_samples, reason = samples_are_rows(grid, request)
     decision = Finding(f"{'Samples' if by_samples else 'Genes'} are in rows, going by {reason}.")
@@ -107,7 +108,7 @@ def _sample_notes(names: list[str], numbers: Floats, is_text: Mask, request: Req
     is_note = by_name | _mostly_text(numbers, is_text)
     is_note |= np.array([not name for name in names]) & np.isnan(numbers).all(axis=0)
     is_note |= _named(names, [*request.note_names, *filter(None, request.sheet)])
-    is_note |= _whole_numbers_at_the_edges(numbers, is_note)
+    is_note |= _strangers_at_the_edges(names, numbers, is_note)
     is_note &= ~np.isin(names, list(request.known_genes))
     options = request.options
     return is_note | _named(names, [*(options.ignore or []), *filter(None, [options.id])])
@@ -118,19 +119,22 @@ def _mostly_text(numbers: Floats, is_text: Mask) -> Mask:
     return is_text.sum(axis=0) > 4 * (~np.isnan(numbers)).sum(axis=0)
 
 
-def _whole_numbers_at_the_edges(numbers: Floats, is_note: Mask) -> Mask:
-    """Codes and ids that stand beside a block of measured, fractional values."""
-    found = np.zeros_like(is_note)
+def _strangers_at_the_edges(names: list[str], numbers: Floats, is_note: Mask) -> Mask:
+    """Columns beside the block of genes that are unlike nearly all of it, in values or in name."""
+    strange, others = np.zeros_like(is_note), ~is_note
     whole = (np.nan_to_num(numbers[:200], posinf=0, neginf=0) % 1 == 0).all(axis=0)
-    if len(numbers) < 8 or whole[~is_note].sum() > 0.2 * (~is_note).sum():
-        return found
-    for order in (range(len(whole)), reversed(range(len(whole)))):
-        for column in (column for column in order if not is_note[column]):
-            values = numbers[~np.isnan(numbers[:, column]), column]
-            if not whole[column] or len(np.unique(values)) < 2 or np.mean(values == 0) > 0.7:
-                break
-            found[column] = True
-    return found
+    if len(numbers) >= 8 and whole[others].sum() <= 0.2 * others.sum():  # codes among measurements
+        varied = np.fmax.reduce(numbers) > np.fmin.reduce(numbers)
+        strange |= whole & varied & ((numbers == 0).mean(axis=0) <= 0.7)
+    if len(numbers) >= 8 and (~whole[others]).sum() <= 0.05 * others.sum():  # the same among counts
+        strange |= ~whole
+    wordy = np.array([words.PLAIN_WORDS.fullmatch(name) is not None for name in names])
+    inner = np.flatnonzero(others)[EDGE:-EDGE]
+    if len(inner) >= EDGE and wordy[inner].mean() < 0.005:
+        strange |= wordy
+    settled = strange | is_note
+    from_left, from_right = np.minimum.accumulate(settled), np.minimum.accumulate(settled[::-1])
+    return strange & (from_left | from_right[::-1])
 
 
 def _named(names: list[str], wanted: list[str]) -> Mask:

@@ -28,6 +28,8 @@ SAMPLE_NOTE = _words(
     r"(replicate|cohort|study|condition|type|subtype|tissue|diagnosis|outcome|response)",
     r"(age|sex|gender|bmi|stage|grade|status|event|time|date|year|purity|rin|total|sum)",
     r"(age|survival|os|pfs|dfs|rfs|tumou?r|patient|sample|batch)( [a-z]+){1,3}",
+    r"(days|months|years|time) (to|from|since)( [a-z]+){1,4}",
+    r"(relapse|recurrence|death|dead|survival|follow ?up|smok(er|ing)|weight|height|gleason)",
     r"[a-z]+ (id|status|stage|grade|date|days|months|years|batch)",
 )
 
@@ -56,6 +58,7 @@ GENE_ID = _words(
     r"ENS[A-Z]*[GT]\d+.*", r".+_at", r"ILMN_\d+", r"A_\d+_P\d+", r"(gene|probe)[ _]?\d+"
 )
 SAMPLE_VALUE = _words(r"GSM\d+", r"TCGA[-.].+", r"[SED]RR\d+", r"(sample|patient)[ _]?\d+")
+PLAIN_WORDS = re.compile(r"\D*[a-z]{4}\D*")  # unlike gene symbols and probe ids
 SPREADSHEET_DATE = _words(
     r"\d{1,2}[-. ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d+)?",
     r"(feb|mar|apr|sep|oct|nov|dec)-\d\d",

@@ -10,12 +10,14 @@ import sklearn
 from threadpoolctl import threadpool_limits
 
 from genevote.arms.fold import Fold, ScaledPart
-from genevote.arms.recipe import Params
+from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
 from genevote.evaluation.search import Trial, search
 from genevote.evaluation.settings import Arm, Plan
 from genevote.evaluation.splits import Split, inner_folds
 from genevote.models.panel import PanelModel
+
+Calls = tuple[Ints, Floats]  # class codes and probabilities
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,8 @@ class ArmFit:
     trials: list[Trial]
     genes: Ints
     remarks: list[str]
-    calls: Ints | None = None
-    probabilities: Floats | None = None
+    test: Calls = field(default_factory=lambda: (np.arange(0), np.empty((0, 0))))
+    curve: dict[int, Calls] = field(default_factory=dict)  # the test calls at each panel size
     model: PanelModel | None = None
     gene_details: dict[str, np.ndarray] = field(default_factory=dict)
 
@@ -65,13 +67,20 @@ def _fit_arm(arm: Arm, part: ScaledPart, plan: Plan, seed: int, test_values: Flo
     recipe, fold = arm.load_recipe(), Fold(part, sorted_classes=arm.sorted_classes)
     if arm.tuned:
         trials = search(arm, recipe, fold, plan.search, seed)
-        params = min(trials, key=lambda trial: trial.inner_brier).params
+        params = min(trials, key=lambda trial: trial.objective).params
     else:
         trials, params = [], recipe.settle(arm.fixed_values, fold)
+    model, remarks = _model(recipe, params, fold), recipe.remarks(params, fold.training)
+    if not len(test_values):
+        details = recipe.gene_details(params, fold.training)
+        return ArmFit(params, trials, model.genes, remarks, model=model, gene_details=details)
+    resized = (_model(recipe, other, fold) for other in recipe.curve(params))
+    curve = {len(other.genes): other.call(test_values[:, other.genes]) for other in resized}
+    return ArmFit(
+        params, trials, model.genes, remarks, model.call(test_values[:, model.genes]), curve
+    )
+
+
+def _model(recipe: Recipe, params: Params, fold: Fold) -> PanelModel:
     genes, classifier = recipe.fit(params, fold.training)
-    model = PanelModel(genes, fold.scaling.of_genes(genes), classifier, fold.class_order)
-    remarks = recipe.remarks(params, fold.training)
-    if len(test_values):
-        return ArmFit(params, trials, genes, remarks, *model.call(test_values[:, genes]))
-    details = recipe.gene_details(params, fold.training)
-    return ArmFit(params, trials, genes, remarks, model=model, gene_details=details)
+    return PanelModel(genes, fold.scaling.of_genes(genes), classifier, fold.class_order)

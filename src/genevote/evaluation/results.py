@@ -10,9 +10,11 @@ import pandas as pd
 from genevote.arms.recipe import Params
 from genevote.arrays import Ints
 from genevote.data.cohort import Cohort
-from genevote.evaluation.fitting import ArmFit
+from genevote.evaluation.fitting import ArmFit, Calls
+from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.intervals import Estimate
 from genevote.evaluation.metrics import selection_frequency, stability
+from genevote.evaluation.permutation import PermutationTest
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.settings import Arm, Plan
 from genevote.evaluation.splits import Split
@@ -30,6 +32,8 @@ class ArmResult:
     trials: pd.DataFrame
     remarks: list[str]
     model: PanelModel
+    panel_curve: pd.DataFrame  # empty, unless the recipe has one
+    gives_vote_shares: bool  # in some fold, its `p_` values are those of a hard vote
 
     @property
     def predictions(self) -> pd.DataFrame:
@@ -41,17 +45,35 @@ class Comparison:
     cohort: Cohort
     plan: Plan
     arms: dict[str, ArmResult]
+    permutation_test: PermutationTest | None = None  # of the challenger
+
+    @property
+    def challenger(self) -> ArmResult:
+        return self.arms[self.plan.challenger]
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """One row an arm: its metrics, and a tuned arm's paired difference from its twin."""
-        rows = []
-        for name, result in self.arms.items():
-            row: dict[str, object] = {"arm": name, **result.metrics}
-            if gains := self.gains(name):
-                row |= {"twin": result.arm.twin, **gains}
-            rows.append(row)
-        return pd.DataFrame(rows)
+        """One row an arm: its metrics, and its paired differences from twin and challenger."""
+        return pd.DataFrame(
+            {
+                "arm": name,
+                **self.metrics(name),
+                "twin": result.arm.twin if self.gains(name) else None,
+            }
+            for name, result in self.arms.items()
+        )
+
+    def metrics(self, name: str) -> dict[str, float]:
+        """An arm's own metrics, and those that set it against others."""
+        metrics = self.arms[name].metrics | self.gains(name)
+        if name != self.plan.challenger:
+            gap = self.arms[name].scored.minus(
+                self.challenger.scored, "accuracy", len(self.arms) - 1
+            )
+            return metrics | flattened({"vs_challenger": gap}) | {"vs_challenger_p": gap.p_value}
+        if self.permutation_test:
+            return metrics | {"permutation_p": self.permutation_test.p_value}
+        return metrics
 
     def gains(self, name: str) -> dict[str, float]:
         """An arm's paired differences from its paper twin, if that ran too."""
@@ -83,21 +105,20 @@ def summarise(
     splits: list[Split],
     fold_fits: list[dict[str, ArmFit]],
     final_fits: dict[str, ArmFit],
-) -> Comparison:
-    arms = {
+) -> dict[str, ArmResult]:
+    return {
         arm.name: _arm_result(
             cohort, arm, splits, [fits[arm.name] for fits in fold_fits], final_fits[arm.name]
         )
         for arm in plan.arms
     }
-    return Comparison(cohort, plan, arms)
 
 
 def _arm_result(
     cohort: Cohort, arm: Arm, splits: list[Split], fits: list[ArmFit], final: ArmFit
 ) -> ArmResult:
     assert final.model is not None
-    scored = score_fits(cohort, splits, fits)
+    scored = score_calls(cohort, splits, [fit.test for fit in fits])
     panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
     remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
     return ArmResult(
@@ -117,20 +138,22 @@ def _arm_result(
         trials=_trial_table(splits, fits, final),
         remarks=[f"in {n} of {len(fits) + 1} fits, {remark}" for remark, n in remarks.items()],
         model=final.model,
+        panel_curve=_panel_curve(cohort, splits, fits),
+        gives_vote_shares=any(fit.params.get("voting") == "hard" for fit in fits),
     )
 
 
-def score_fits(cohort: Cohort, splits: list[Split], fits: list[ArmFit]) -> Scored:
+def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scored:
     rows, classes = np.concatenate([split.test for split in splits]), np.array(cohort.classes)
     sizes = [len(split.test) for split in splits]
-    probabilities = np.vstack([fit.probabilities for fit in fits if fit.probabilities is not None])
+    called, probabilities = (np.concatenate(parts) for parts in zip(*calls, strict=True))
     predictions = pd.DataFrame(
         {
             "sample": cohort.X.index[rows],
             "repeat": np.repeat([split.repeat for split in splits], sizes),
             "fold": np.repeat([split.fold for split in splits], sizes),
             "label": classes[cohort.codes[rows]],
-            "predicted": np.concatenate([classes[fit.calls] for fit in fits]),
+            "predicted": classes[called],
             **{f"p_{name}": column for name, column in zip(classes, probabilities.T, strict=True)},
         }
     )
@@ -148,20 +171,36 @@ def _gene_table(cohort: Cohort, panels: list[Ints], final: ArmFit) -> pd.DataFra
             **final.gene_details,
         }
     )
-    if cohort.annotation is not None:
-        table = table.join(cohort.annotation, on="gene", rsuffix="_annotation")
     chosen = table[table["in_final_model"] | (table["fold_frequency"] > 0)]
+    chosen = chosen.assign(**gene_effects(cohort, chosen.index.to_numpy()))
+    if cohort.annotation is not None:
+        chosen = chosen.join(cohort.annotation, on="gene", rsuffix="_annotation")
     order = ["in_final_model", "fold_frequency"]
     return chosen.sort_values(order, ascending=False, kind="stable", ignore_index=True)
+
+
+def _panel_curve(cohort: Cohort, splits: list[Split], fits: list[ArmFit]) -> pd.DataFrame:
+    rows = []
+    for size in fits[0].curve:
+        estimates = score_calls(cohort, splits, [fit.curve[size] for fit in fits]).estimates
+        shown = {metric: estimates[metric] for metric in ("accuracy", "balanced_accuracy")}
+        rows.append({"n_genes": size, **flattened(shown)})
+    return pd.DataFrame(rows)
 
 
 def _trial_table(splits: list[Split], fits: list[ArmFit], final: ArmFit) -> pd.DataFrame:
     places = [*((split.repeat, split.fold) for split in splits), ("final", "final")]
     rows = [
-        (*place, number, trial.inner_brier, trial.params == fit.params, *trial.params.values())
+        (
+            *place,
+            n,
+            trial.inner_brier,
+            trial.objective,
+            trial.params == fit.params,
+            *trial.params.values(),
+        )
         for place, fit in zip(places, [*fits, final], strict=True)
-        for number, trial in enumerate(fit.trials)
+        for n, trial in enumerate(fit.trials)
     ]
-    return pd.DataFrame(
-        rows, columns=["repeat", "fold", "trial", "inner_brier", "chosen", *final.params]
-    )
+    columns = ["repeat", "fold", "trial", "inner_brier", "objective", "chosen", *final.params]
+    return pd.DataFrame(rows, columns=columns)

@@ -2,6 +2,8 @@
 
 import warnings
 from dataclasses import dataclass
+from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,7 @@ Space = dict[str, distributions.BaseDistribution]
 class Trial:
     params: Params
     inner_brier: float
+    objective: float  # the Brier score plus the cost of the panel's size
 
 
 def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) -> list[Trial]:
@@ -31,22 +34,37 @@ def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) ->
     fixed = recipe.settle(arm.fixed_values, fold)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
-    study.enqueue_trial({key: _nearest(fixed[key], span) for key, span in space.items()})
-    codes = np.concatenate([inner.test_codes for inner in fold.inner])
+    first = {key: _nearest(fixed[key], span) for key, span in space.items()}
+    grid = _small_grid(space, settings.trials)
+    for point in [first, *(point for point in grid if point != first)]:
+        study.enqueue_trial(point)
     trials = []
-    for _ in range(settings.trials):
+    for _ in range(len(grid) or settings.trials):
         trial = study.ask(space)
-        params = fixed | trial.params
-        predictions = [inner_probabilities(recipe, params, inner) for inner in fold.inner]
-        # Brier, because on a few dozen samples accuracy is mostly ties and noise.
-        trials.append(Trial(params, brier(codes, np.vstack(predictions))))
-        study.tell(trial, trials[-1].inner_brier)
+        trials.append(_score(arm, recipe, fixed | trial.params, fold.inner))
+        study.tell(trial, trials[-1].objective)
     return trials
 
 
-def inner_probabilities(recipe: Recipe, params: Params, inner: InnerFold) -> Floats:
+def inner_prediction(recipe: Recipe, params: Params, inner: InnerFold) -> tuple[int, Floats]:
+    """The panel's size, and the probabilities of the inner test samples."""
     genes, classifier = recipe.fit(params, inner.training)
-    return classifier.probabilities(inner.test_values[:, genes])
+    return len(genes), classifier.probabilities(inner.test_values[:, genes])
+
+
+def _score(arm: Arm, recipe: Recipe, params: Params, folds: list[InnerFold]) -> Trial:
+    sizes, predictions = zip(*(inner_prediction(recipe, params, f) for f in folds), strict=True)
+    # Brier, because on a few dozen samples accuracy is mostly ties and noise.
+    score = brier(np.concatenate([fold.test_codes for fold in folds]), np.vstack(predictions))
+    return Trial(params, score, score + arm.doubling_cost * float(np.log2(sizes).mean()))
+
+
+def _small_grid(space: Space, most: int) -> list[Params]:
+    """Every point, if the space has so few that sampling would only repeat them."""
+    axes = [getattr(span, "choices", ()) for span in space.values()]
+    if prod(map(len, axes)) > most:
+        return []
+    return [dict(zip(space, point, strict=True)) for point in product(*axes)]
 
 
 def search_space(arm: Arm, n_genes: int) -> Space:

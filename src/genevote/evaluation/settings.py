@@ -48,6 +48,7 @@ class Arm(Strict):
     tuned: bool = False
     twin: str | None = None
     sorted_classes: bool = False
+    doubling_cost: float = Field(default=0.0, ge=0)  # added to the objective as the panel doubles
 
     @property
     def fixed_values(self) -> Params:
@@ -77,3 +78,5 @@ class Plan(Strict):
     cv: CrossValidation
     search: Search
     seed: int
+    challenger: str
+    permutations: int

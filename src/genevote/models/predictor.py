@@ -35,7 +35,7 @@ class Predictor:
         """Wrap a panel model that was fitted on all of `X`."""
         raw, names = X.to_numpy(dtype=np.float64), [str(gene) for gene in X.columns]
         inputs = np.arange(len(names)) if transform == "log_cpm" else panel.genes
-        values, columns = raw[:, inputs], np.searchsorted(inputs, panel.genes)
+        values, columns = raw[:, inputs], pd.Index(inputs).get_indexer(panel.genes)
         scale = ScaleCheck.of(values, transform)
         means = pd.DataFrame(values).mean().fillna(0).to_numpy()
         return cls(

@@ -10,22 +10,28 @@ from genevote.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Scaling:
-    """`(value - offset) / spread` for each gene, with `fill` in place of a missing value."""
+    """`(value - offset) / spread` for each gene, with `fill` in place of a missing value.
+
+    With a cofactor, `asinh(value / cofactor)` stands for the value.
+    """
 
     fill: Floats
     offset: Floats
     spread: Floats
+    cofactor: float | None = None
 
     def apply(self, X: Floats) -> Floats:
         # Column-major, because every trial gathers whole genes.
         scaled = np.array(X, dtype=np.float64, order="F")
         np.copyto(scaled, self.fill, where=np.isnan(scaled))
+        if self.cofactor:
+            np.arcsinh(np.divide(scaled, self.cofactor, out=scaled), out=scaled)
         scaled -= self.offset
         scaled /= self.spread
         return scaled
 
     def of_genes(self, genes: Ints) -> Self:
-        return type(self)(self.fill[genes], self.offset[genes], self.spread[genes])
+        return type(self)(self.fill[genes], self.offset[genes], self.spread[genes], self.cofactor)
 
 
 def min_max(X: Floats) -> Scaling:
@@ -39,6 +45,17 @@ def standard(X: Floats) -> Scaling:
     """Give each gene a training mean of 0 and a standard deviation of 1."""
     fill, filled = _filled(X)
     return Scaling(fill, fill, _nonzero(filled.std(axis=0), fill))
+
+
+def compressed(X: Floats) -> Scaling:
+    """Centre each gene after an arcsinh, which is a log for large values and a line near 0.
+
+    It evens out the variance of raw intensities, allows negative ones, and bends logs very little.
+    """
+    fill, filled = _filled(X)
+    sizes = np.abs(filled[:, :: 1 + X.size // 100_000])
+    cofactor = float(np.median(sizes[sizes > 0])) / 2 if sizes.any() else 1.0
+    return Scaling(fill, np.arcsinh(filled / cofactor).mean(axis=0), np.ones_like(fill), cofactor)
 
 
 def _filled(X: Floats) -> tuple[Floats, Floats]:

@@ -1,7 +1,6 @@
-"""A predictor as files, under a format version. MLflow loads models through this module."""
+"""A predictor as files, under a format version."""
 
 import json
-import logging
 from pathlib import Path
 from zipfile import ZIP_DEFLATED
 
@@ -32,13 +31,3 @@ def load_predictor(folder: Path) -> Predictor:
     file = folder / "predictor.skops"
     types = skops.io.get_untrusted_types(file=file)
     return skops.io.load(file, [name for name in types if name.startswith(TRUSTED_PACKAGES)])
-
-
-def _load_pyfunc(path: str) -> Predictor:
-    # Unused genes are the normal case, and MLflow would name each one of them on every call.
-    logging.getLogger("mlflow.models.utils").addFilter(_is_not_about_unused_genes)
-    return load_predictor(Path(path))
-
-
-def _is_not_about_unused_genes(record: logging.LogRecord) -> bool:
-    return not str(record.msg).startswith("Found extra inputs")

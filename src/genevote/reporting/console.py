@@ -46,6 +46,18 @@ def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
     return readable.loc[:, (readable != "").any()]
 
 
+def readable_differences(comparison: Comparison) -> pd.DataFrame:
+    """Every other arm against the challenger, with the verdict in plain words."""
+    name, rows = comparison.plan.challenger, []
+    for _, row in comparison.table[comparison.table["arm"] != name].iterrows():
+        verdict = "the data cannot tell them apart"
+        if row["vs_challenger_ci_high"] < 0 or row["vs_challenger_ci_low"] > 0:
+            verdict = f"{'more' if row['vs_challenger'] > 0 else 'less'} accurate than {name}"
+        gap = percent_interval(row, "vs_challenger", "+")
+        rows.append({"arm": row["arm"], f"arm − {name}": gap, "verdict": verdict})
+    return pd.DataFrame(rows)
+
+
 def text_table(table: pd.DataFrame) -> str:
     """Left-aligned columns."""
     lines = [list(table.columns), *table.astype(str).to_numpy().tolist()]
@@ -58,6 +70,14 @@ def describe_comparison(comparison: Comparison) -> str:
         text_table(readable_arms(comparison.table)),
         "Scores are from outer test folds, with 95% intervals. Differences are in accuracy.",
     ]
+    if len(differences := readable_differences(comparison)):
+        for verdict, arms in differences.groupby("verdict")["arm"]:
+            lines.append(f"Against {comparison.plan.challenger}: {', '.join(arms)}: {verdict}.")
+    if test := comparison.permutation_test:
+        lines.append(
+            f"{len(test.permuted)} label permutations of {comparison.plan.challenger}: p = "
+            f"{test.p_value:.3g}."
+        )
     for name, result in comparison.arms.items():
         lines += [f"Note: {name}: {remark}." for remark in result.remarks]
     return "\n".join(lines)

@@ -53,8 +53,7 @@ def fold_jobs(
 def measure_fold(X: Floats, codes: Ints, units: Ints, fold: CorrelationFold) -> list[Measurement]:
     measurements = []
     for tree, fit in fit_split(X, codes, units, fold.split, fold.plan).items():
-        assert fit.calls is not None
-        matrix = metrics.confusion(codes[fold.split.test], fit.calls, 2)
+        matrix = metrics.confusion(codes[fold.split.test], fit.test[0], 2)
         recalls, _, f1s = metrics.class_scores(matrix)
         scores = {
             "n_genes": len(fit.genes),

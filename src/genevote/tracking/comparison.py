@@ -6,20 +6,24 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
+import pandas as pd
 import yaml
 from mlflow.entities import Dataset, DatasetInput
 
 from genevote import __version__
 from genevote.data.cohort import Cohort
 from genevote.data.spreadsheet import write_csv
+from genevote.evaluation.insight import coefficient_table, suspect_labels
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.models.predictor import Predictor
 from genevote.reporting.console import describe_cohort
 from genevote.reporting.model_card import model_card
+from genevote.reporting.report import write_report
 from genevote.tracking.evidence import write_predictions
 from genevote.tracking.packaging import SERVING_PACKAGES, save_model
 from genevote.tracking.registry import VERSION_SCORES, Candidate
 from genevote.tracking.runs import Run, open_run
+from genevote.tracking.versions import all_versions
 
 
 def log_start(
@@ -49,7 +53,24 @@ def log_comparison(run: Run, comparison: Comparison) -> list[Candidate]:
     """Log the table and one child run an arm. Nothing is registered yet."""
     with run.artifacts() as folder:
         write_csv(comparison.table, folder / "comparison.csv")
+        if test := comparison.permutation_test:
+            write_csv(
+                pd.DataFrame({"balanced_accuracy": test.permuted}), folder / "permutations.csv"
+            )
+        write_report(comparison, folder)
     return [_log_arm(run, comparison, result) for result in comparison.arms.values()]
+
+
+def discard_arms(run: Run, model_name: str) -> None:
+    """Take back what a run that was killed while logging had logged and registered."""
+    client = run.store.client
+    children = client.search_runs([run.experiment_id], f"tags.mlflow.parentRunId = '{run.id}'")
+    arm_runs = {child.info.run_id for child in children}
+    for stale in all_versions(run.store) if arm_runs else []:
+        if stale.name == model_name and stale.run_id in arm_runs:
+            client.delete_model_version(stale.name, stale.version)
+    for run_id in arm_runs:
+        client.delete_run(run_id)
 
 
 def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidate:
@@ -58,16 +79,21 @@ def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidat
     if cohort.positive_class:
         tags["positive"] = cohort.positive_class
     with open_run(parent.store, arm, parent) as run:
-        run.log(params=result.params, metrics=result.metrics | comparison.gains(arm), tags=tags)
+        run.log(params=result.params, metrics=comparison.metrics(arm), tags=tags)
         _log_dataset(run, cohort)
         with run.artifacts() as folder:
             write_predictions(result.scored, folder)
             write_csv(result.genes, folder / "genes.csv")
             write_csv(result.trials, folder / "trials.csv")
+            write_csv(suspect_labels(result.scored), folder / "suspect_labels.csv")
+            if len(result.panel_curve):
+                write_csv(result.panel_curve, folder / "panel_curve.csv")
+            if (coefficients := coefficient_table(result.model, cohort)) is not None:
+                write_csv(coefficients, folder / "coefficients.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
             predictor = Predictor.of(result.model, cohort.X, cohort.classes, cohort.transform)
             save_model(predictor, folder / "model")
-    tags |= {name: f"{result.metrics[name]:.4f}" for name in VERSION_SCORES}
+    tags |= {name: f"{result.metrics[name]:.6f}" for name in VERSION_SCORES}
     tags["panel_size"] = str(len(result.model.genes))
     return Candidate(arm, run.id, tags, model_card(cohort, result))
 

@@ -15,7 +15,7 @@ from genevote.models import storage
 from genevote.models.predictor import Predictor
 
 SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scikit-learn", "scipy", "skops")
-SERVING_MODULES = ("*.py", "models/*.py")
+SERVING_MODULES = ("*.py", "models/*.py", "tracking/__init__.py", "tracking/loader.py")
 
 
 def save_model(predictor: Predictor, destination: Path) -> None:
@@ -25,7 +25,7 @@ def save_model(predictor: Predictor, destination: Path) -> None:
         _copy_serving_code(code)
         mlflow.pyfunc.save_model(
             destination,
-            loader_module=storage.__name__,
+            loader_module="genevote.tracking.loader",
             data_path=data,
             code_paths=[str(code)],
             signature=_signature(predictor),

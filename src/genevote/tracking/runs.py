@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
 
+from genevote.errors import InputError
 from genevote.tracking.store import Store
 
 
@@ -41,6 +42,9 @@ class Run:
             tags=[RunTag(key, str(value)) for key, value in (tags or {}).items()],
         )
 
+    def finish(self) -> None:
+        self.store.client.set_terminated(self.id, "FINISHED")
+
     @contextmanager
     def artifacts(self) -> Iterator[Path]:
         """A folder whose files become the run's artifacts."""
@@ -50,25 +54,31 @@ class Run:
 
 
 @contextmanager
-def open_run(store: Store, name: str, parent: Run | None = None) -> Iterator[Run]:
+def open_run(
+    store: Store, name: str, parent: Run | None = None, reopen: str | None = None
+) -> Iterator[Run]:
     """A run that ends as FINISHED, FAILED or KILLED.
 
     Without a parent, this is the run that `mlflow run` made, if it made one.
     """
-    client, given = store.client, os.environ.get("MLFLOW_RUN_ID")
-    if parent is not None:
+    client = store.client
+    if given := reopen or (None if parent else os.environ.get("MLFLOW_RUN_ID")):
+        info = store.find_run(given).info
+        client.update_run(given, status="RUNNING", name=name)
+    elif parent is not None:
         tags = {"mlflow.parentRunId": parent.id}
         info = client.create_run(parent.experiment_id, run_name=name, tags=tags).info
-    elif given:
-        info = client.get_run(given).info
-        client.update_run(given, status="RUNNING", name=name)
     else:
         info = client.create_run(store.current_experiment(), run_name=name).info
+    run = Run(store, info.experiment_id, info.run_id)
     try:
-        yield Run(store, info.experiment_id, info.run_id)
+        yield run
+        run.finish()
     except BaseException as error:
         status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
         with suppress(MlflowException):  # the store itself may be what failed
             client.set_terminated(info.run_id, status)
+        if isinstance(error, MlflowException) and store.is_server:
+            reason = " ".join(str(error).split()).replace(store.uri, store.shown_uri)[:200]
+            raise InputError(f"The tracking server failed or went away: {reason}") from error
         raise
-    client.set_terminated(info.run_id, "FINISHED")

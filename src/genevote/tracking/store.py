@@ -63,6 +63,15 @@ class Store:
             raise InputError(f"The experiment '{name}' was deleted. Restore it, or name another.")
         return experiment.experiment_id
 
+    def find_run(self, run_id: str) -> Run:
+        try:
+            run = self.client.get_run(run_id)
+        except MlflowException as error:
+            raise InputError(f"There is no run {run_id} in {self.shown_uri}.") from error
+        if run.info.lifecycle_stage != "active":
+            raise InputError(f"Run {run_id} was deleted. Restore it first.")
+        return run
+
     def finished_runs(self, query: str) -> list[Run]:
         """The runs of every experiment that match, newest first."""
         experiments = [experiment.experiment_id for experiment in self.client.search_experiments()]

@@ -86,7 +86,7 @@ def version_table(store: Store, name: str | None) -> pd.DataFrame:
                     a for a, v in sorted(aliases[version.name].items()) if str(v) == number
                 ),
                 "arm": tags.get("arm", ""),
-                "genes": tags.get("panel_size", ""),
+                "final genes": tags.get("panel_size", ""),
                 "accuracy %": percent_interval(scores, "accuracy"),
                 "balanced %": percent_interval(scores, "balanced_accuracy"),
                 "data": tags.get("data_digest", "")[:6],

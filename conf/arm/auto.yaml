@@ -1,0 +1,18 @@
+# @package _global_
+auto:
+  genes_per_class: {value: 8, choices: [4, 8, 16, 32, 64, 128, 256, 512]}
+  max_genes: {value: null} # set by the key max_genes
+  moderation: {value: 0.25}
+  logistic_c: {value: 1.0}
+
+arm:
+  auto:
+    recipe: genevote.arms.auto.LadderRecipe
+    params: auto
+    tuned: true
+    doubling_cost: 0.0025 # the gain in inner Brier score that twice the genes must bring
+  random_genes:
+    recipe: genevote.arms.auto.RandomGenesRecipe
+    params: auto
+    tuned: true
+    doubling_cost: 0.0025

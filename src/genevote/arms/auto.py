@@ -1,0 +1,67 @@
+"""Our own method: a ladder of logistic regressions on the best marker genes."""
+
+import zlib
+
+import numpy as np
+
+from genevote.arms.recipe import Params, Recipe
+from genevote.arrays import Floats, Ints
+from genevote.models.ladder import LadderClassifier, Rung, fit_rung
+from genevote.models.scaling import compressed
+from genevote.selection.moderated_t import marker_order
+from genevote.selection.training import Training
+
+
+class LadderRecipe(Recipe):
+    scaler = staticmethod(compressed)
+
+    def order(self, params: Params, training: Training) -> Ints:
+        if not 0 <= params["moderation"] <= 1:
+            raise ValueError(f"moderation must be between 0 and 1, not {params['moderation']!r}.")
+        return training.of_labels(marker_order, params["moderation"])
+
+    def genes(self, params: Params, training: Training) -> Ints:
+        return self.order(params, training)[: self._sizes(params, training)[-1]]
+
+    def classifier(self, params: Params) -> LadderClassifier:
+        return LadderClassifier(C=params["logistic_c"])
+
+    def fit(self, params: Params, training: Training) -> tuple[Ints, LadderClassifier]:
+        """As `LadderClassifier.learn`, but a fold's trials share their rungs."""
+        genes, sizes = self.genes(params, training), self._sizes(params, training)
+        rungs = [
+            training.of_labels(_rung, genes[:size].astype(np.int64).tobytes(), params["logistic_c"])
+            for size in sizes
+        ]
+        return genes, self.classifier(params).set_params(sizes=sizes).average(rungs)
+
+    def curve(self, params: Params) -> list[Params]:
+        return [params | {"genes_per_class": 2**doublings} for doublings in range(10)]
+
+    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+        return {"rank": np.argsort(self.order(params, training)) + 1}
+
+    def _sizes(self, params: Params, training: Training) -> list[int]:
+        """One gene a class, doubled up to the panel's size."""
+        n_classes = int(training.codes.max()) + 1
+        caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
+        largest = min(cap for cap in caps if cap is not None)
+        if largest < 1 or largest % 1:
+            raise ValueError("genes_per_class and max_genes must be whole numbers from 1 up.")
+        return sorted({min(n_classes * 2**doublings, int(largest)) for doublings in range(20)})
+
+
+class RandomGenesRecipe(LadderRecipe):
+    """The same ladder on genes drawn by lot: what any genes would achieve."""
+
+    def order(self, params: Params, training: Training) -> Ints:
+        return training.of_values(_drawn_by_lot)
+
+
+def _rung(X: Floats, codes: Ints, genes: bytes, C: float) -> Rung:
+    return fit_rung(X[:, np.frombuffer(genes, dtype=np.int64)], codes, C)
+
+
+def _drawn_by_lot(X: Floats) -> Ints:
+    """Seeded by the fold's values, so that each fold has a draw of its own on any worker."""
+    return np.random.default_rng(zlib.crc32(X[:, 0].tobytes())).permutation(X.shape[1])

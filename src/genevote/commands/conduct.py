@@ -1,0 +1,104 @@
+"""Takes prepared studies through fitting, logging and registering."""
+
+import sys
+import warnings
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+import pandas as pd
+
+from genevote.commands.checkpoint import Checkpoint
+from genevote.commands.progress import progress_bar
+from genevote.commands.run_config import RunConfig
+from genevote.data.spreadsheet import write_csv
+from genevote.evaluation.results import Comparison
+from genevote.evaluation.study import Study
+from genevote.evaluation.workers import run_jobs
+from genevote.reporting import console
+from genevote.tracking import registry
+from genevote.tracking.comparison import discard_arms, log_comparison, log_start
+from genevote.tracking.runs import Run, open_run
+
+
+@dataclass
+class Conductor:
+    configs: list[RunConfig]
+    studies: list[Study]
+    model_names: list[str]
+    checkpoint: Checkpoint
+    n_jobs: int
+
+    def conduct(self, run: Run, *, is_sweep: bool) -> None:
+        self._done = self.checkpoint.saved()
+        if self._done:
+            print(f"Resuming with {len(self._done)} fits done.")
+        self._results = run_jobs(self.studies, self.n_jobs, frozenset(self._done))
+        with warnings.catch_warnings(), closing(self._results):
+            warnings.filterwarnings("ignore", module="joblib")  # that a stop leaves tasks undone
+            try:
+                self._sweep(run) if is_sweep else self._study(0, run)
+            except BaseException:
+                print(
+                    f"Finished folds are saved. Go on with: genevote run resume={run.id}",
+                    file=sys.stderr,
+                )
+                raise
+
+    def _sweep(self, sweep: Run) -> None:
+        """One parent run a study, and one table across them."""
+        points = pd.DataFrame(config.swept_values() for config in self.configs)
+        swept = [key for key in points if key == "dataset" or points[key].nunique() > 1]
+        sweep.log(tags={"sweep": self.configs[0].experiment or ",".join(swept)})
+        tables = []
+        for number, point in enumerate(points[swept].to_dict("records")):
+            earlier = self.checkpoint.recall(f"run-{number}")
+            with open_run(sweep.store, self.studies[number].cohort.name, sweep, earlier) as run:
+                self.checkpoint.note(f"run-{number}", run.id)
+                tables.append(self._study(number, run).table.assign(**point))
+            print()
+        table = pd.concat(tables).set_index(swept).reset_index()
+        with sweep.artifacts() as folder:
+            write_csv(table, folder / "comparison.csv")
+        print(console.text_table(table[swept].join(console.readable_arms(table))))
+        print(f"\nSweep: {sweep.link}")
+
+    def _study(self, number: int, run: Run) -> Comparison:
+        config, cohort, name = (
+            self.configs[number],
+            self.studies[number].cohort,
+            self.model_names[number],
+        )
+        if self.checkpoint.recall(f"registered-{number}"):
+            return self._fitted(number)
+        print(console.describe_cohort(cohort), *cohort.findings, sep="\n", flush=True)
+        discard_arms(run, name)
+        log_start(run, cohort, config.resolved(), config.headline())
+        comparison = self._fitted(number)
+        candidates = log_comparison(run, comparison)
+        challenger = comparison.plan.challenger if self.model_names.count(name) == 1 else None
+        with ExitStack() as undo:
+            versions = registry.register(run.store, name, candidates, challenger, undo)
+            run.finish()
+            self.checkpoint.note(f"registered-{number}", versions)
+            undo.pop_all()
+        print(f"\n{console.describe_comparison(comparison)}\n")
+        if challenger:
+            print(f"Model: {name}@challenger is {challenger}, version {versions[challenger]}")
+        else:
+            print(f"Model: {name}, versions {', '.join(versions.values())}; no alias moved")
+        print(f"Run and report.html: {run.link}", flush=True)
+        return comparison
+
+    def _fitted(self, number: int) -> Comparison:
+        """Save results as they come, whichever study they are of, until this one is whole."""
+        study = self.studies[number]
+        keys = [(number, job) for job in range(len(study.jobs))]
+        waiting = set(keys) - self._done
+        with progress_bar(study.cohort.name, len(keys), len(keys) - len(waiting)) as bar:
+            while waiting:
+                key, fits = next(self._results)
+                self.checkpoint.save(key, fits)
+                self._done.add(key)
+                bar.update(key in waiting)
+                waiting.discard(key)
+        return study.comparison([self.checkpoint.load(key) for key in keys])

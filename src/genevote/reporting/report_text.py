@@ -1,0 +1,104 @@
+"""The report's sentences."""
+
+from copy import deepcopy
+from importlib.metadata import version
+
+from sklearn.tree import export_text
+
+from genevote import __version__
+from genevote.data.cohort import Cohort
+from genevote.evaluation.results import ArmResult, Comparison
+from genevote.models.transform import TRANSFORMS
+from genevote.models.tree import TreeClassifier
+from genevote.reporting.console import percent_interval
+
+
+def expectation(comparison: Comparison) -> list[str]:
+    result, cohort = comparison.challenger, comparison.cohort
+    metrics, chance = result.metrics, 1 / len(cohort.classes)
+    sentences = [
+        f"On new samples like these, expect {result.arm.name} to call {metrics['accuracy']:.0%} "
+        f"right (95% interval {metrics['accuracy_ci_low']:.0%} to "
+        f"{metrics['accuracy_ci_high']:.0%}).",
+        f"Its balanced accuracy is {percent_interval(metrics, 'balanced_accuracy')} %, against "
+        f"{chance:.0%} for guessing.",
+    ]
+    if metrics["balanced_accuracy_ci_low"] <= chance:
+        sentences.append("These data do not show that it is better than guessing.")
+    if cohort.positive_class:
+        sentences.append(
+            f"For {cohort.positive_class}, sensitivity is "
+            f"{percent_interval(metrics, 'sensitivity')} % "
+            f"and specificity {percent_interval(metrics, 'specificity')} %."
+        )
+    return sentences
+
+
+def tuning_verdicts(comparison: Comparison) -> list[str]:
+    verdicts = []
+    for name, result in comparison.arms.items():
+        if gains := comparison.gains(name):
+            verdict = "the data cannot tell whether tuning beat the paper's choices"
+            if gains["accuracy_gain_ci_low"] > 0:
+                verdict = "tuning beat the paper's choices"
+            elif gains["accuracy_gain_ci_high"] < 0:
+                verdict = "tuning did worse than the paper's choices"
+            points = percent_interval(gains, "accuracy_gain", "+")
+            verdicts.append(f"{name} against {result.arm.twin}: {points} points, so {verdict}.")
+    return verdicts
+
+
+def tree_rules(result: ArmResult, cohort: Cohort) -> str | None:
+    """The final model's tree, or its vote's, with cut points in the units of the data."""
+    model = result.model
+    member = (
+        model.classifier
+        if isinstance(model.classifier, TreeClassifier)
+        else getattr(model.classifier, "tree_", None)
+    )
+    if member is None:
+        return None
+    tree = deepcopy(member.tree_)
+    forks = tree.tree_.feature >= 0
+    genes, cuts = tree.tree_.feature[forks], tree.tree_.threshold
+    cuts[forks] = cuts[forks] * model.scaling.spread[genes] + model.scaling.offset[genes]
+    return export_text(
+        tree,
+        feature_names=cohort.X.columns[model.genes].astype(str).tolist(),
+        class_names=[cohort.classes[code] for code in model.class_order],
+        decimals=3,
+    )
+
+
+def methods_paragraph(comparison: Comparison) -> str:
+    cohort, plan = comparison.cohort, comparison.plan
+    predictions = comparison.challenger.predictions
+    folds = predictions["fold"].nunique()
+    outer = (
+        f"leaving out each of the {folds} values of '{plan.cv.split}' in turn"
+        if cohort.folds is not None
+        else f"{predictions['repeat'].nunique()} repeat(s) of stratified {folds}-fold "
+        "cross-validation"
+    )
+    grouped = (
+        ""
+        if cohort.groups is None
+        else f" No split parted any of the {cohort.groups.nunique()} groups."
+    )
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("scikit-learn", "optuna", "numpy"))
+    return (
+        f"We analysed {len(cohort.X):,} samples and {cohort.X.shape[1]:,} genes (data digest "
+        f"{cohort.digest}; transform: {TRANSFORMS[cohort.transform]}) with genevote {__version__} "
+        f"({libraries}) and seed {plan.seed}. All arms were scored by "
+        f"{outer}.{grouped} Imputation, "
+        "scaling, gene selection and tuning used the training part only. In each training part, a "
+        f"tuned arm ran up to {plan.search.trials} trials of Optuna's "
+        f"{plan.search.sampler} on up to "
+        f"{plan.cv.inner_folds} inner folds, minimising the Brier score plus any cost "
+        "of panel size "
+        "given below. Intervals are 95% Wilson intervals at the effective sample size of the "
+        "Nadeau-Bengio variance. Differences between arms are paired t intervals with "
+        "that variance, "
+        f"Bonferroni-corrected where arms are set against {plan.challenger}, which was named "
+        "beforehand. Each final model comes from the same procedure on all samples."
+    )
