@@ -17,5 +17,6 @@ cv:
 
 search:
   trials: 50
+  prune: true
   sampler: TPESampler
   sampler_options: {}

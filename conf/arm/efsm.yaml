@@ -33,3 +33,4 @@ arm:
     params: efsm
     tuned: true
     twin: efsm_paper
+    doubling_cost: 0.0025 # the gain in inner Brier score that twice the genes must bring

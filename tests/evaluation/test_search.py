@@ -47,7 +47,9 @@ def public_vote(p):
 
 @pytest.mark.parametrize("dataset", ["colon", "srbct"])
 def test_a_trial_equals_the_public_estimators(dataset):
-    X, y, folds, arm, fold, plan = prepared(dataset, "efsm_tuned", search={"trials": 6})
+    X, y, folds, arm, fold, plan = prepared(
+        dataset, "efsm_tuned", search={"trials": 6, "prune": False}
+    )
     recipe, order = arm.load_recipe(), np.concatenate([test for _, test in folds])
     for trial in search(arm, recipe, fold, plan.search, seed=0):
         p = trial.params

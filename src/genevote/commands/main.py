@@ -1,10 +1,12 @@
 """The `genevote` command."""
 
+import gc
 import io
 import os
 import signal
 import sys
 from importlib import import_module
+from types import ModuleType
 
 from genevote import __version__
 from genevote.commands.arguments import split_arguments
@@ -66,9 +68,19 @@ def _dispatch(words: list[str]) -> None:
         raise unknown("command", words[0], COMMANDS)
     elif {"-h", "--help"} & set(words):
         print(f"Usage: genevote {words[0]} [key=value ...]\n\nTo {COMMANDS[words[0]]}.\n")
-        print(import_module(f"genevote.commands.{words[0]}").describe_keys())
+        print(_imported(words[0]).describe_keys())
     else:
         keys = split_arguments(words[1:])
         if experiment := keys.pop("experiment-name", None):
             os.environ["MLFLOW_EXPERIMENT_NAME"] = experiment
-        import_module(f"genevote.commands.{words[0]}").execute(keys)
+        _imported(words[0]).execute(keys)
+
+
+def _imported(command: str) -> ModuleType:
+    """The libraries' objects live to the end, and sweeping them for garbage costs seconds."""
+    gc.disable()
+    try:
+        return import_module(f"genevote.commands.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -19,12 +19,13 @@ from genevote.evaluation.settings import Arm, Parameter, Search
 from genevote.selection.base import gene_count
 
 Space = dict[str, distributions.BaseDistribution]
+WHOLE_TRIALS = 4  # before any is pruned
 
 
 @dataclass(frozen=True)
 class Trial:
     params: Params
-    inner_brier: float
+    inner_brier: float | None  # None if the trial was pruned
     objective: float  # the Brier score plus the cost of the panel's size
 
 
@@ -38,10 +39,10 @@ def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) ->
     grid = _small_grid(space, settings.trials)
     for point in [first, *(point for point in grid if point != first)]:
         study.enqueue_trial(point)
-    trials = []
+    trials, scorer = [], _Scorer(arm, recipe, fold.inner, settings.prune and not grid)
     for _ in range(len(grid) or settings.trials):
         trial = study.ask(space)
-        trials.append(_score(arm, recipe, fixed | trial.params, fold.inner))
+        trials.append(scorer.score(fixed | trial.params))
         study.tell(trial, trials[-1].objective)
     return trials
 
@@ -52,11 +53,33 @@ def inner_prediction(recipe: Recipe, params: Params, inner: InnerFold) -> tuple[
     return len(genes), classifier.probabilities(inner.test_values[:, genes])
 
 
-def _score(arm: Arm, recipe: Recipe, params: Params, folds: list[InnerFold]) -> Trial:
-    sizes, predictions = zip(*(inner_prediction(recipe, params, f) for f in folds), strict=True)
-    # Brier, because on a few dozen samples accuracy is mostly ties and noise.
-    score = brier(np.concatenate([fold.test_codes for fold in folds]), np.vstack(predictions))
-    return Trial(params, score, score + arm.doubling_cost * float(np.log2(sizes).mean()))
+class _Scorer:
+    """Scores the trials of one search, and gives up on those that fall behind."""
+
+    def __init__(self, arm: Arm, recipe: Recipe, folds: list[InnerFold], prunes: bool) -> None:
+        self.arm, self.recipe, self.folds, self.prunes = arm, recipe, folds, prunes
+        sizes = np.array([len(fold.test_codes) for fold in folds])
+        self.shares = sizes / sizes.sum()
+        self.finished: list[Floats] = []  # each whole trial's running objective after each fold
+
+    def score(self, params: Params) -> Trial:
+        usual = (
+            np.median(self.finished, axis=0)
+            if self.prunes and len(self.finished) >= WHOLE_TRIALS
+            else None
+        )
+        score, running = 0.0, np.zeros(len(self.folds))
+        for step, (fold, share) in enumerate(zip(self.folds, self.shares, strict=True)):
+            size, probabilities = inner_prediction(self.recipe, params, fold)
+            # Brier, because on a few dozen samples accuracy is mostly ties and noise.
+            loss = brier(fold.test_codes, probabilities)
+            score += share * loss
+            running[step:] += share * (loss + self.arm.doubling_cost * np.log2(size))
+            if usual is not None and 0 < step < len(running) - 1 and running[step] > usual[step]:
+                # The sampler still learns from it: the other folds count as the median trial's.
+                return Trial(params, None, float(running[step] + usual[-1] - usual[step]))
+        self.finished.append(running)
+        return Trial(params, float(score), float(running[-1]))
 
 
 def _small_grid(space: Space, most: int) -> list[Params]:
@@ -85,9 +108,11 @@ def make_sampler(settings: Search, seed: int) -> optuna.samplers.BaseSampler:
     name = next((name for name in names if name.lower() == wanted), None)
     if name is None:
         raise unknown("search.sampler", settings.sampler, names)
+    # Weighing TPE's usual 24 candidates costs more than a trial's fits on a small cohort.
+    options = ({"n_ei_candidates": 10} if name == "TPESampler" else {}) | settings.sampler_options
     try:
         with warnings.catch_warnings(action="ignore"):  # Optuna calls many options experimental
-            return getattr(optuna.samplers, name)(seed=seed, **settings.sampler_options)
+            return getattr(optuna.samplers, name)(seed=seed, **options)
     except (TypeError, ValueError) as error:
         raise InputError(f"search.sampler_options do not suit {name}: {error}.") from error
 

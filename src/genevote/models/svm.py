@@ -20,6 +20,8 @@ def fit_pairs(
 
     A positive margin speaks for the first class of the pair.
     """
+    if weights is not None and (weights == 1).all():
+        weights = None  # checking them costs a fifth of a small fit
     machine = SVC(kernel="precomputed", C=C).fit(kernel, codes, sample_weight=weights)
     n_classes = len(machine.classes_)
     dual = np.zeros((len(codes), n_classes - 1))

@@ -21,7 +21,7 @@ def search_figure(result: ArmResult, space: Space) -> Figure:
     numbers = np.arange(1, len(best) + 1)
     history.plot(numbers, best, color="lightgrey", lw=0.7)
     history.plot(numbers, best.mean(axis=1), color=plots.colour(0), lw=2)
-    history.set(title="History", xlabel="trial", ylabel="best inner score (lower is better)")
+    history.set(title="History", xlabel="trial", ylabel="best inner score")
 
     importance = parameter_importance(searches, space).sort_values()
     weights.barh(range(len(importance)), importance, color=plots.colour(0))

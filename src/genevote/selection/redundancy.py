@@ -6,7 +6,7 @@ from genevote.arrays import Floats, Ints, Mask
 from genevote.selection.base import Selector, check_correlation
 from genevote.selection.training import Training, unit_columns
 
-BLOCK, TILE = 256, 1024  # a block against a tile gives 1 MB of correlations, which stays in cache
+BLOCK, TILE = 256, 512  # a block against a tile gives 0.5 MB of correlations, which stays in cache
 SINGLE_PRECISION_ERROR = 1e-5
 
 
@@ -40,35 +40,45 @@ class RedundancyFilter(Selector):
 
     def choose_among(self, training: Training, genes: Ints) -> Mask:
         check_correlation(self.threshold)
-        scores = training.of_values(_Redundancy).of(genes)
-        close = np.abs(scores - self.threshold) < SINGLE_PRECISION_ERROR
-        if close.any():
-            scores[close] = _largest_with_earlier(unit_columns(training.X).T, genes[close])
+        scores = training.of_values(_Redundancy).of(genes, self.threshold + SINGLE_PRECISION_ERROR)
+        for place in np.flatnonzero(np.abs(scores - self.threshold) < SINGLE_PRECISION_ERROR):
+            scores[place] = _exact_score(training, genes[place], self.threshold)
         return scores <= self.threshold
 
 
 class _Redundancy:
-    """Single-precision scores, each computed when it is first asked for."""
+    """Single-precision scores, each worked out only as far as a question has needed."""
 
     def __init__(self, X: Floats) -> None:
-        self._unit_genes = np.ascontiguousarray(unit_columns(X).T, dtype=np.float32)
-        self._scores = np.full(X.shape[1], np.nan)
+        self.unit_genes = np.ascontiguousarray(unit_columns(X).T, dtype=np.float32)
+        self._largest = np.zeros(X.shape[1])
+        self._compared = np.zeros(X.shape[1], dtype=int)  # with this many of the earlier genes
 
-    def of(self, genes: Ints) -> Floats:
-        new = genes[np.isnan(self._scores[genes])]
-        self._scores[new] = _largest_with_earlier(self._unit_genes, new)
-        return self._scores[genes]
+    def of(self, genes: Ints, enough: float = np.inf) -> Floats:
+        """These genes' scores. One that is above `enough` may be only a lower bound."""
+        unsettled = genes
+        for first in range(0, len(self._largest), TILE):
+            is_open = (self._compared[unsettled] < unsettled) & (self._largest[unsettled] <= enough)
+            unsettled = unsettled[is_open]
+            if not len(unsettled):
+                break
+            due = unsettled[self._compared[unsettled] == first]
+            for start in range(0, len(due), BLOCK):
+                self._compare(due[start : start + BLOCK], first)
+        return np.minimum(self._largest[genes], 1.0)
+
+    def _compare(self, block: Ints, first: int) -> None:
+        last = min(first + TILE, block[-1])
+        r = self.unit_genes[first:last] @ self.unit_genes[block].T
+        if last > block[0]:
+            r *= np.arange(first, last)[:, None] < block
+        self._largest[block] = np.maximum(self._largest[block], np.abs(r, out=r).max(0, initial=0))
+        self._compared[block] = first + TILE
 
 
-def _largest_with_earlier(unit_genes: Floats, genes: Ints) -> Floats:
-    largest = np.zeros(len(genes))
-    for start in range(0, len(genes), BLOCK):
-        block = genes[start : start + BLOCK]
-        rows, best = unit_genes[block], largest[start : start + BLOCK]
-        for first in range(0, block[-1], TILE):
-            last = min(first + TILE, block[-1])
-            r = rows @ unit_genes[first:last].T
-            if last > block[0]:
-                r *= np.arange(first, last) < block[:, None]
-            np.maximum(best, np.abs(r, out=r).max(axis=1), out=best)
-    return np.minimum(largest, 1.0)
+def _exact_score(training: Training, gene: int, threshold: float) -> float:
+    """In double precision, against the few earlier genes that could reach the threshold."""
+    rough = training.of_values(_Redundancy).unit_genes
+    near = np.abs(rough[:gene] @ rough[gene]) > threshold - 2 * SINGLE_PRECISION_ERROR
+    unit = unit_columns(training.X[:, [*np.flatnonzero(near), gene]])
+    return min(np.abs(unit[:, -1] @ unit[:, :-1]).max(initial=0), 1.0)
