@@ -32,7 +32,10 @@ class Trial:
 def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) -> list[Trial]:
     """Trials in order. The first is the point of the space that is nearest to the fixed values."""
     space = search_space(arm, fold.training.n_genes)
-    fixed = recipe.settle(arm.fixed_values, fold)
+    choices = {
+        k: _nearest(arm.params[k].value, span) for k, span in space.items() if arm.params[k].choices
+    }
+    fixed = recipe.settle(arm.fixed_values | choices, fold)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     first = {key: _nearest(fixed[key], span) for key, span in space.items()}

@@ -2,6 +2,7 @@
 
 import platform
 import shutil
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,11 +16,13 @@ from genevote.models import storage
 from genevote.models.predictor import Predictor
 
 SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scikit-learn", "scipy", "skops")
+LONGEST_EXAMPLE = 2000  # genes; MLflow takes seconds to check a longer one
 SERVING_MODULES = ("*.py", "models/*.py", "tracking/__init__.py", "tracking/loader.py")
 
 
 def save_model(predictor: Predictor, destination: Path) -> None:
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*An input example was not provided")
         data, code = Path(scratch, "predictor"), Path(scratch, "genevote")
         storage.save_predictor(predictor, data)
         _copy_serving_code(code)
@@ -29,7 +32,7 @@ def save_model(predictor: Predictor, destination: Path) -> None:
             data_path=data,
             code_paths=[str(code)],
             signature=_signature(predictor),
-            input_example=predictor.example(),
+            input_example=predictor.example() if len(predictor.genes) <= LONGEST_EXAMPLE else None,
             conda_env=_environment(),
             metadata={"genevote_format_version": storage.FORMAT_VERSION},
         )
