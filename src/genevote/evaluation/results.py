@@ -174,7 +174,7 @@ def _gene_table(cohort: Cohort, panels: list[Ints], final: ArmFit) -> pd.DataFra
     chosen = table[table["in_final_model"] | (table["fold_frequency"] > 0)]
     chosen = chosen.assign(**gene_effects(cohort, chosen.index.to_numpy()))
     if cohort.annotation is not None:
-        chosen = chosen.join(cohort.annotation, on="gene", rsuffix="_annotation")
+        chosen = chosen.join(cohort.annotation, on="gene")
     order = ["in_final_model", "fold_frequency"]
     return chosen.sort_values(order, ascending=False, kind="stable", ignore_index=True)
 

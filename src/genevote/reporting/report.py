@@ -120,12 +120,12 @@ def _settings(result: ArmResult) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "parameter": key,
-            "fixed or first value": result.arm.params[key].value,
+            "fixed or first value": str(result.arm.params[key].value),
             **({"searched": _span(result.arm.params[key])} if result.arm.tuned else {}),
             "final model": f"{value:.4g}" if isinstance(value, float) else str(value),
         }
         for key, value in result.params.items()
-    ).fillna("None")
+    )
 
 
 def _span(parameter: Parameter) -> str:
