@@ -113,3 +113,10 @@ def test_too_few_groups_are_a_finding_and_stop_a_run(tmp_path):
 def test_a_missing_file_says_where_paths_start(monkeypatch):
     monkeypatch.setenv("MLFLOW_RUN_ID", "1")
     assert "the project's folder under `mlflow run`" in refusal("check", "dataset=none.csv")
+
+
+def test_a_coded_label_beside_the_genes_is_named_as_a_copy(load):
+    cohort = simulated()
+    read = load(cohort, {"G999": cohort.codes})
+    assert "G999" not in read.X
+    assert "copies of the label, and not used as genes: G999" in findings(read)

@@ -150,3 +150,8 @@ def test_clinical_columns_beside_counts_are_no_genes(tmp_path):
     read = load_cohort(write_cohort(counts, tmp_path / "t.csv", **notes), label="type")
     assert list(read.X) == list(cohort.X)
     assert read.transform == "log_cpm"
+
+
+def test_a_sheet_column_named_after_a_gene_leaves_that_gene_in(with_sheet):
+    y, load = with_sheet
+    assert "g7" in load(y.to_frame().assign(g7="mutated"), label="type").X

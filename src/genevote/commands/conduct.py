@@ -71,6 +71,9 @@ class Conductor:
         if self.checkpoint.recall(f"registered-{number}"):
             return self._fitted(number)
         print(console.describe_cohort(cohort), *cohort.findings, sep="\n", flush=True)
+        print(
+            f"If this is cut short: genevote run resume={self.checkpoint.run_id}", file=sys.stderr
+        )
         discard_arms(run, name)
         log_start(run, cohort, config.resolved(), config.headline())
         comparison = self._fitted(number)

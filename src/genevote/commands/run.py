@@ -68,13 +68,7 @@ def _prepare(asked: list[RunConfig]) -> tuple[list[RunConfig], list[Study]]:
     for config in asked:
         plan = config.plan()
         check_plan(plan)
-        source = repr(
-            [
-                config.dataset,
-                config.cv.split,
-                config.model_dump(include=set(CohortOptions.model_fields)),
-            ]
-        )
+        source = config.model_dump_json(include={"dataset", "cv", *CohortOptions.model_fields})
         try:
             if source not in cohorts:
                 cohorts[source] = read_cohort(str(config.dataset), config, config.cv.split)

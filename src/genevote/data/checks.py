@@ -9,7 +9,7 @@ from scipy.stats import chi2_contingency
 
 from genevote.data import vocabulary as words
 from genevote.data.cohort import Cohort, Finding
-from genevote.data.names import repeated
+from genevote.data.names import find_name, repeated
 from genevote.errors import InputError, first_few
 from genevote.models.transform import TRANSFORMS, looks_like_counts
 
@@ -104,6 +104,19 @@ def without_label_copies(cohort: Cohort) -> Cohort:
         )
         cohort = replace(cohort, X=cohort.X.drop(columns=genes[exact])).noting(Finding(text, True))
     return cohort
+
+
+def label_note_findings(labels: pd.Series, notes: pd.DataFrame, label: str) -> Iterator[Finding]:
+    """Name the numeric notes that repeat the label, as a user may take them for genes."""
+    copies = [
+        name
+        for name, cells in notes.items()
+        if find_name(label, [name]) is None
+        and cells.nunique() == labels.nunique() == len(set(zip(cells, labels, strict=True)))
+        and pd.to_numeric(cells, errors="coerce").notna().all()
+    ]
+    if copies:
+        yield Finding(f"These are copies of the label, and not used as genes: {first_few(copies)}.")
 
 
 def batch_findings(labels: pd.Series, batches: pd.Series) -> Iterator[Finding]:

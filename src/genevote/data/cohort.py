@@ -80,8 +80,10 @@ class Cohort:
         """With two classes: the one that was named, else the rarer."""
         if len(self.classes) != 2:
             return None
+        if self.positive in self.classes:
+            return self.positive
         counts = np.bincount(self.codes)
-        return self.positive or self.classes[int(counts[1] <= counts[0])]
+        return self.classes[int(counts[1] <= counts[0])]
 
     @cached_property
     def digest(self) -> str:

@@ -15,7 +15,7 @@ from genevote.data.matrix import Matrix, Notes, Request
 from genevote.data.names import distinct, folded, numbered, repeated
 from genevote.data.options import CohortOptions, FileOptions
 from genevote.data.replicates import group_replicates, linked, repeats
-from genevote.errors import InputError, unknown
+from genevote.errors import InputError, first_few, unknown
 from genevote.keys import checked
 
 
@@ -55,55 +55,45 @@ def read_labelled(
 ) -> Cohort:
     """Values with their labels, groups and annotation, before any check of the values."""
     named = list(filter(None, [options.label, options.group, options.batch, split]))
-    sheet_path = files.existing(options.sheet) if options.sheet else None
-    table = files.read_notes(sheet_path, options.encoding, named) if sheet_path else {}
-    by_position = options.join == "position" or bool(
-        sheet_path and files.suffix(sheet_path) == ".cls"
-    )
-    matrix = _read_matrix(
-        dataset, Request(options, named, {} if by_position else table, known_genes)
-    )
+    table, by_position = _read_sheet(options, named)
+    request = Request(options, named, {} if by_position else table, known_genes)
+    matrix = _read_matrix(dataset, request)
     cohort = _unlabelled(matrix, options, dataset)
-    X = cohort.X
 
     id_column = None
     if table and by_position:
-        cohort = cohort.noting(sheet.join_by_position(table, list(X.index)))
+        cohort = cohort.noting(sheet.join_by_position(table, list(cohort.X.index)))
     elif table:
         table, id_column, joined = sheet.join_by_id(table, matrix.samples, options.id)
         cohort = cohort.noting(*joined)
     in_sheet = set(map(folded, table))
-    notes = table | {
-        n: cells for n, cells in matrix.sample_notes.items() if folded(n) not in in_sheet
-    }
+    notes = table | {n: c for n, c in matrix.sample_notes.items() if folded(n) not in in_sheet}
     offered = [name for name in table if name != id_column and name not in named]
-    label = (
-        options.label
-        or labels.default_label(table, offered)
-        or matrix.label
-        or labels.default_label(notes, [])
-    )
+    guess = labels.default_label(table, offered) or matrix.label or labels.default_label(notes, [])
 
     cohort = _grouped(cohort, matrix, notes, options.group)
     cohort = _annotated(cohort, matrix, options)
     if split:
         folds, _ = labels.merged_spellings(labels.note(notes, "cv.split", split))
-        cohort = replace(cohort, folds=pd.Series(folds, X.index, name=split))
-    if label is None:
-        offer = ", ".join(filter(None, list(notes)[:12]))
-        return (
-            cohort.noting(Finding(f"No label is named. label= could be one of: {offer}."))
-            if offer
-            else cohort
-        )
-    cohort = _labelled(cohort, notes, label, options)
-    if (
-        options.positive is None
-        and dataset in CATALOGUE
-        and CATALOGUE[dataset].positive in cohort.classes
-    ):
-        cohort = replace(cohort, positive=CATALOGUE[dataset].positive)
+        cohort = replace(cohort, folds=pd.Series(folds, cohort.X.index, name=split))
+    if options.label:
+        return _labelled(cohort, notes, options.label, options)
+    if guess is not None:
+        if dataset not in CATALOGUE:
+            cohort = cohort.noting(Finding(f"The label is '{guess}'; label= names another."))
+        return _labelled(cohort, notes, guess, options)
+    if offer := first_few(filter(None, notes), 12):
+        return cohort.noting(Finding(f"No label is named. label= could be one of: {offer}."))
     return cohort
+
+
+def _read_sheet(options: CohortOptions, named: list[str]) -> tuple[Notes, bool]:
+    """The sheet, and whether it is joined by position."""
+    if not options.sheet:
+        return {}, False
+    path = files.existing(options.sheet)
+    by_position = options.join == "position" or files.suffix(path) == ".cls"
+    return files.read_notes(path, options.encoding, named), by_position
 
 
 def _read_matrix(dataset: str, request: Request) -> Matrix:
@@ -181,6 +171,8 @@ def _labelled(cohort: Cohort, notes: Notes, label: str, options: CohortOptions) 
             f"positive= needs two classes, and there are {y.nunique()}. Keep two with "
             "classes=[...]."
         )
-    positive = labels.class_named(options.positive, y) if options.positive else None
+    usual = CATALOGUE[cohort.name].positive if cohort.name in CATALOGUE else None
+    positive = labels.class_named(options.positive, y) if options.positive else usual
+    findings += checks.label_note_findings(y, pd.DataFrame(notes, samples).loc[y.index], label)
     kept = cohort.of_samples(samples.isin(y.index))
     return replace(kept, y=y.rename(label), positive=positive).noting(*findings)

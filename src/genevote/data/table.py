@@ -107,7 +107,10 @@ def _sample_notes(names: list[str], numbers: Floats, is_text: Mask, request: Req
         by_name &= [" " not in words.spaced(name) for name in names]
     is_note = by_name | _mostly_text(numbers, is_text)
     is_note |= np.array([not name for name in names]) & np.isnan(numbers).all(axis=0)
-    is_note |= _named(names, [*request.note_names, *filter(None, request.sheet)])
+    # A sheet's column of TP53 status does not make the gene TP53 a note.
+    is_note |= _named(
+        names, [*request.note_names, *filter(words.PLAIN_WORDS.fullmatch, request.sheet)]
+    )
     is_note |= _strangers_at_the_edges(names, numbers, is_note)
     is_note &= ~np.isin(names, list(request.known_genes))
     options = request.options

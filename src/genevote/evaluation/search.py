@@ -66,11 +66,8 @@ class _Scorer:
         self.finished: list[Floats] = []  # each whole trial's running objective after each fold
 
     def score(self, params: Params) -> Trial:
-        usual = (
-            np.median(self.finished, axis=0)
-            if self.prunes and len(self.finished) >= WHOLE_TRIALS
-            else None
-        )
+        may_prune = self.prunes and len(self.finished) >= WHOLE_TRIALS
+        usual = np.median(self.finished, axis=0) if may_prune else None
         score, running = 0.0, np.zeros(len(self.folds))
         for step, (fold, share) in enumerate(zip(self.folds, self.shares, strict=True)):
             size, probabilities = inner_prediction(self.recipe, params, fold)
