@@ -68,14 +68,13 @@ def test_the_engine_hands_the_groups_to_every_inner_split(monkeypatch):
         X=pd.concat([cohort.X] * 2, ignore_index=True),
         y=pd.concat([cohort.y] * 2, ignore_index=True),
     )
-    shared, plain_split = [], fitting.ScaledPart.split
+    shared, plain = [], fitting.ScaledPart._inner_fold
 
-    def watched_split(part, n_folds):
-        for fold in plain_split(part, n_folds):
-            shared.append(len(set(fold.training.X[:, 0]) & set(fold.test_values[:, 0])))
-            yield fold
+    def watched(part, train, test, keep):
+        shared.append(len(set(part.X[train, 0]) & set(part.X[test, 0])))
+        return plain(part, train, test, keep=keep)
 
-    monkeypatch.setattr(fitting.ScaledPart, "split", watched_split)
+    monkeypatch.setattr(fitting.ScaledPart, "_inner_fold", watched)
     result = compare(doubled, **quick_keys())
     assert shared
     assert not any(shared)

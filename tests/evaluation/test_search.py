@@ -107,3 +107,11 @@ def test_the_sampler_can_be_changed():
 def test_three_samples_a_class_are_enough():
     result = gv.compare(simulated(6, shift=5), n_jobs=1, search={"trials": 3})
     assert {arm.predictions["fold"].nunique() for arm in result.arms.values()} == {3}
+
+
+def test_folds_that_are_scaled_on_demand_give_the_same_trials(monkeypatch):
+    kept = gv.compare("colon", **quick_keys())
+    monkeypatch.setattr("genevote.arms.fold.MOST_BYTES_KEPT", 0)
+    for name, arm in gv.compare("colon", **quick_keys()).arms.items():
+        assert arm.trials.equals(kept.arms[name].trials)
+        assert arm.predictions.equals(kept.arms[name].predictions)

@@ -29,10 +29,7 @@ class LadderRecipe(Recipe):
     def fit(self, params: Params, training: Training) -> tuple[Ints, LadderClassifier]:
         """As `LadderClassifier.learn`, but a fold's trials share their rungs."""
         genes, sizes = self.genes(params, training), self._sizes(params, training)
-        rungs = [
-            training.of_labels(_rung, genes[:size].astype(np.int64).tobytes(), params["logistic_c"])
-            for size in sizes
-        ]
+        rungs = [_rung(training, genes[:size], params["logistic_c"]) for size in sizes]
         return genes, self.classifier(params).set_params(sizes=sizes).average(rungs)
 
     def curve(self, params: Params) -> list[Params]:
@@ -58,8 +55,9 @@ class RandomGenesRecipe(LadderRecipe):
         return training.of_values(_drawn_by_lot)
 
 
-def _rung(X: Floats, codes: Ints, genes: bytes, C: float) -> Rung:
-    return fit_rung(X[:, np.frombuffer(genes, dtype=np.int64)], codes, C)
+def _rung(training: Training, genes: Ints, C: float) -> Rung:
+    key = ("rung", genes.tobytes(), training.codes.tobytes(), C)
+    return training.remembered(key, lambda: fit_rung(training.columns(genes), training.codes, C))
 
 
 def _drawn_by_lot(X: Floats) -> Ints:

@@ -77,5 +77,5 @@ class VotingRecipe(EnsembleGenesRecipe):
         return params | counts | dict(zip(WEIGHT_KEYS, weights, strict=True))
 
     def member_outputs(self, params: Params, genes: Ints, fold: InnerFold) -> Floats:
-        vote = self.classifier(params).learn(fold.training.X[:, genes], fold.training.codes)
+        vote = self.classifier(params).learn(fold.training.columns(genes), fold.training.codes)
         return vote.member_outputs(fold.test_values[:, genes])

@@ -14,6 +14,29 @@ Scaler = Callable[[Floats], Scaling]
 Splitter = Callable[[int | None], list[tuple[Ints, Ints]]]
 
 
+MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are scaled on demand
+
+
+class OnDemandTraining(Training):
+    """The same numbers as a scaled copy of these rows, in more time and no memory of its own."""
+
+    def __init__(self, raw: Floats, rows: Ints, scaling: Scaling, codes: Ints) -> None:
+        super().__init__(raw, codes)
+        self._rows, self._scaling = rows, scaling
+
+    @property
+    def X(self) -> Floats:
+        return self.columns(np.arange(self.n_genes))
+
+    def columns(self, genes: Ints) -> Floats:
+        scaled = np.empty((len(self._rows), len(genes)), order="F")
+        for start in range(0, len(genes), 128):  # in blocks that stay in cache
+            block = genes[start : start + 128]
+            values = self._X.take(block, axis=1)[self._rows]
+            scaled[:, start : start + 128] = self._scaling.of_genes(block).apply(values)
+        return scaled
+
+
 @dataclass(frozen=True)
 class InnerFold:
     """One inner split, scaled by its own training samples."""
@@ -46,15 +69,22 @@ class ScaledPart:
 
     @cached_property
     def inner(self) -> list[InnerFold]:
-        return list(self.split(None))
+        folds = self.splitter(None)
+        keep = self.X.nbytes * len(folds) <= MOST_BYTES_KEPT
+        return [self._inner_fold(train, test, keep=keep) for train, test in folds]
 
-    def split(self, n_folds: int | None) -> Iterator[InnerFold]:
-        """Inner folds, made one at a time; `None` asks for the run's own number."""
-        for train, test in self.splitter(n_folds):
-            values = self.X[train]
-            scaling = self.scaler(values)
-            training = Training(scaling.apply(values), self.codes[train])
-            yield InnerFold(training, scaling.apply(self.X[test]), self.codes[test])
+    def split(self, n_folds: int) -> Iterator[InnerFold]:
+        """Other inner folds than the run's own, made one at a time."""
+        keep = self.X.nbytes * 3 <= MOST_BYTES_KEPT  # this fold, the last, and a copy to scale
+        return (self._inner_fold(*fold, keep=keep) for fold in self.splitter(n_folds))
+
+    def _inner_fold(self, train: Ints, test: Ints, *, keep: bool) -> InnerFold:
+        scaling, codes = self.scaler(self.X[train]), self.codes[train]
+        if keep:
+            training = Training(scaling.apply(self.X[train]), codes)
+        else:
+            training = OnDemandTraining(self.X, train, scaling, codes)
+        return InnerFold(training, scaling.apply(self.X[test]), self.codes[test])
 
 
 class Fold:

@@ -31,7 +31,7 @@ class CorrelationRecipe(Recipe):
         accuracy = np.zeros(len(depths))
         for inner in folds:
             genes = self.genes(params, inner.training)
-            values, test_values = inner.training.X[:, genes], inner.test_values[:, genes]
+            values, test_values = inner.training.columns(genes), inner.test_values[:, genes]
             for place, depth in enumerate(depths):
                 tree = self.classifier(params | {"max_depth": depth})
                 calls = (

@@ -53,4 +53,4 @@ class Recipe(ABC):
     def fit(self, params: Params, training: Training) -> tuple[Ints, Classifier]:
         """The one way from values to a model: trials, outer folds and the final fit all take it."""
         genes = self.genes(params, training)
-        return genes, self.classifier(params).learn(training.X[:, genes], training.codes)
+        return genes, self.classifier(params).learn(training.columns(genes), training.codes)

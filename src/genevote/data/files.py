@@ -7,6 +7,7 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from genevote.data.formats import arff, delimited, excel, gct, geo, h5ad, parquet, text
 from genevote.data.limits import check_size
@@ -69,6 +70,7 @@ def read_matrix(path: Path, request: Request) -> Matrix:
             raise InputError("It holds no expression values. Check layout= and decimal=.")
         check_size(*matrix.values.shape)
         _refuse_infinite(matrix)
+    pa.default_memory_pool().release_unused()  # else Arrow holds on to the cells' memory
     return matrix
 
 

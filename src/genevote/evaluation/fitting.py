@@ -47,7 +47,8 @@ def lean_fitting() -> Iterator[None]:
 
 def fit_split(X: Floats, codes: Ints, units: Ints, split: Split, plan: Plan) -> dict[str, ArmFit]:
     """Fit the arms on the training samples, and only then show them the test samples' values."""
-    values, codes, units = X[split.train], codes[split.train], units[split.train]
+    values = X if split.is_final else X[split.train]
+    codes, units = codes[split.train], units[split.train]
     seed = split.seed(plan.seed)
 
     def splitter(n_folds: int | None) -> list[tuple[Ints, Ints]]:

@@ -107,7 +107,7 @@ def _rival_calls(
     for rival in rivals:
         for name in ENSEMBLES:
             classifier, genes = rival.load_recipe().classifier(rival.fixed_values), gene_sets[name]
-            classifier.learn(fold.training.X[:, genes], fold.training.codes)
+            classifier.learn(fold.training.columns(genes), fold.training.codes)
             calls[name, rival.name] = classifier.probabilities(fold.test_values[:, genes]).argmax(1)
     return calls
 

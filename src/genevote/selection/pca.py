@@ -51,4 +51,8 @@ class PCASelector(Selector):
 def _leading_genes(training: Training) -> Ints:
     _, axes = training.of_values(principal_axes)
     # The axes sum to zero, so the genes' means drop out of the product.
-    return training.remembered("leading genes", lambda: np.abs(axes.T @ training.X).argmax(axis=1))
+    return training.remembered("leading genes", lambda: _largest_in_each_row(axes.T @ training.X))
+
+
+def _largest_in_each_row(loadings: Floats) -> Ints:
+    return np.abs(loadings, out=loadings).argmax(axis=1)

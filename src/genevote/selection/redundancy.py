@@ -80,5 +80,5 @@ def _exact_score(training: Training, gene: int, threshold: float) -> float:
     """In double precision, against the few earlier genes that could reach the threshold."""
     rough = training.of_values(_Redundancy).unit_genes
     near = np.abs(rough[:gene] @ rough[gene]) > threshold - 2 * SINGLE_PRECISION_ERROR
-    unit = unit_columns(training.X[:, [*np.flatnonzero(near), gene]])
+    unit = unit_columns(training.columns(np.append(np.flatnonzero(near), gene)))
     return min(np.abs(unit[:, -1] @ unit[:, :-1]).max(initial=0), 1.0)

@@ -1,6 +1,7 @@
 """A training matrix that computes each of its statistics once."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,21 +15,25 @@ class Training:
     """Training values and class codes, with a memory for the costly scores that selectors cut."""
 
     def __init__(self, X: Floats, codes: Ints) -> None:
-        self.X = X
+        self._X = X
+        self.n_genes = X.shape[1]
         self.codes = codes
         self._of_values: dict[Hashable, Any] = {}
         self._of_labels: dict[Hashable, Any] = {}
 
     @property
-    def n_genes(self) -> int:
-        return self.X.shape[1]
+    def X(self) -> Floats:
+        return self._X
+
+    def columns(self, genes: Ints) -> Floats:
+        return self._X[:, genes]
 
     def of_values(self, statistic: Callable[[Floats], T]) -> T:
         """`statistic(X)`, computed on first use."""
         return self.remembered(statistic, lambda: statistic(self.X))
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Anything else that depends on the values alone, computed on first use."""
+        """Anything else, computed on first use. The key must hold all that it depends on but X."""
         if key not in self._of_values:
             self._of_values[key] = compute()
         return self._of_values[key]
@@ -44,8 +49,8 @@ class Training:
         """The same values under other class codes, sharing all that does not depend on them."""
         if np.array_equal(codes, self.codes):
             return self
-        other = Training(self.X, codes)
-        other._of_values = self._of_values
+        other = copy(self)
+        other.codes, other._of_labels = codes, {}
         return other
 
 
