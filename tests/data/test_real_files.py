@@ -61,7 +61,7 @@ def test_chowdarys_pairs_are_noticed_without_its_groups(catalogue):
 
 
 def test_the_liver_series_runs_grouped_by_patient(real_files, workspace):
-    people = load_cohort(real_files / GSE, label="Individual").y
+    people = load_cohort(real_files / GSE).notes["Individual"]
     people.str[:-1].rename("patient").to_csv("patients.csv")
     keys = {"dataset": GSE, "annotation": "GPL96.txt.gz", "label": "Tissue", "group": "patient"}
     words = [f"{key}={value}" for key, value in located(real_files, keys).items()]

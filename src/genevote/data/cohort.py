@@ -33,6 +33,7 @@ class Cohort:
     name: str = "cohort"
     positive: str | None = None
     annotation: pd.DataFrame | None = None  # one row a gene
+    notes: pd.DataFrame | None = None  # all that the file and the sheet say of each sample
     folds: pd.Series | None = None  # given outer folds, or sites to leave out in turn
     repeated_genes: tuple[str, ...] = ()  # ids that the file held more than once
     transform: str = "none"
@@ -46,7 +47,7 @@ class Cohort:
     def of_samples(self, kept: Mask) -> "Cohort":
         if kept.all():
             return self
-        columns = {name: getattr(self, name) for name in ("X", "y", "groups", "folds")}
+        columns = {name: getattr(self, name) for name in ("X", "y", "groups", "notes", "folds")}
         return replace(self, **{name: c[kept] for name, c in columns.items() if c is not None})
 
     @cached_property

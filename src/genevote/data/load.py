@@ -71,6 +71,7 @@ def read_labelled(
     offered = [name for name in table if name != id_column and name not in named]
     guess = labels.default_label(table, offered) or matrix.label or labels.default_label(notes, [])
 
+    cohort = replace(cohort, notes=pd.DataFrame(notes, cohort.X.index))
     cohort = _grouped(cohort, matrix, notes, options.group)
     cohort = _annotated(cohort, matrix, options)
     if split:
@@ -173,6 +174,6 @@ def _labelled(cohort: Cohort, notes: Notes, label: str, options: CohortOptions) 
         )
     usual = CATALOGUE[cohort.name].positive if cohort.name in CATALOGUE else None
     positive = labels.class_named(options.positive, y) if options.positive else usual
-    findings += checks.label_note_findings(y, pd.DataFrame(notes, samples).loc[y.index], label)
     kept = cohort.of_samples(samples.isin(y.index))
+    findings += checks.label_note_findings(y, kept.notes, label)
     return replace(kept, y=y.rename(label), positive=positive).noting(*findings)
