@@ -7,11 +7,16 @@ auto:
 
 arm:
   auto:
+    summary: >-
+      ranks arcsinh-compressed genes by a variance-moderated t statistic, with classes and
+      directions in turn, and averages class-balanced ridge logistic regressions on nested panels
     recipe: genevote.arms.auto.LadderRecipe
     params: auto
     tuned: true
     doubling_cost: 0.0025 # the gain in inner Brier score that twice the genes must bring
   random_genes:
+    summary: >-
+      is auto on genes drawn by lot
     recipe: genevote.arms.auto.RandomGenesRecipe
     params: auto
     tuned: true

@@ -25,10 +25,17 @@ efsm:
 
 arm:
   efsm_paper:
+    summary: >-
+      keeps the min-max scaled genes that enough of five selectors (PCA, SVM-RFE, redundancy,
+      ridge, variance) vote for, and classifies by a weighted vote of an SVM, nearest neighbours
+      and a tree
     recipe: genevote.arms.efsm.VotingRecipe
     params: efsm
     sorted_classes: true
   efsm_tuned:
+    summary: >-
+      searches the thresholds, votes, weights and members' settings of the voting paper's ensemble
+      of five selectors and three classifiers
     recipe: genevote.arms.efsm.VotingRecipe
     params: efsm
     tuned: true

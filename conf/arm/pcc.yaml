@@ -12,10 +12,15 @@ pcc:
 
 arm:
   pcc_paper:
+    summary: >-
+      keeps the genes that correlate with the label, and fits a tree whose depth comes from a grid
+      search
     recipe: genevote.arms.pcc.CorrelationRecipe
     params: pcc
     sorted_classes: true
   pcc_tuned:
+    summary: >-
+      searches the threshold of a filter on correlation with the label, and the settings of a tree
     recipe: genevote.arms.pcc.CorrelationRecipe
     params: pcc
     tuned: true

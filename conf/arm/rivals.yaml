@@ -17,16 +17,22 @@ random_forest:
 
 arm:
   adaboost:
+    summary: >-
+      is AdaBoost on the genes of the voting paper's ensemble
     recipe: genevote.arms.rivals.RivalRecipe
     params: adaboost
     inherits: efsm
     sorted_classes: true
   gradient_boosting:
+    summary: >-
+      is gradient boosting on the genes of the voting paper's ensemble
     recipe: genevote.arms.rivals.RivalRecipe
     params: gradient_boosting
     inherits: efsm
     sorted_classes: true
   random_forest:
+    summary: >-
+      is a random forest on the genes of the voting paper's ensemble
     recipe: genevote.arms.rivals.RivalRecipe
     params: random_forest
     inherits: efsm

@@ -4,5 +4,7 @@ svm_all_genes:
 
 arm:
   svm_all_genes:
+    summary: >-
+      is a linear SVM on all standardised genes
     recipe: genevote.arms.svm_all_genes.AllGenesRecipe
     params: svm_all_genes

@@ -76,3 +76,9 @@ def test_a_logged_config_repeats_its_run(workspace):
 def test_help_lists_keys_with_their_defaults():
     assert "run" in succeeds("--help")
     assert all(key in succeeds("run", "--help") for key in ("cv.folds=5", "search.trials=50"))
+
+
+def test_compute_local_beats_a_saved_address(tmp_path):
+    (tmp_path / "c.yaml").write_text("compute: {dask: true, address: 'tcp://127.0.0.1:1'}")
+    (config,) = compose_runs({"experiment": str(tmp_path / "c.yaml"), "compute": "local"})
+    assert not config.compute.dask

@@ -40,6 +40,7 @@ def test_right_answer(real_files, keys, shape, counts):
     assert cohort.X.shape == shape
     assert cohort.X.columns.is_unique
     assert (None if cohort.y is None else cohort.y.value_counts().sort_index().tolist()) == counts
+    assert keys != COUNTS or cohort.positive_class == "CASE"
     assert cohort.transform == ("log_cpm" if keys == COUNTS else "none")
 
 

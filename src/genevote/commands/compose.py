@@ -41,6 +41,8 @@ def compose_runs(keys: Mapping[str, str], base: Mapping[str, Any] | None = None)
     choices = {key: [value] for key, value in dotted(base or {}) if not key.startswith("compute.")}
     if keys.get("experiment"):
         choices |= _experiment(unquoted(keys["experiment"]))
+    if keys.get("compute") == "local":  # the group as a whole beats a saved config's address
+        choices = {key: v for key, v in choices.items() if not key.startswith("compute.")}
     for key, text in keys.items():
         choices.pop(key, None)  # so that the user's keys come last
         choices[key] = _values(key, text)

@@ -47,10 +47,13 @@ class Conductor:
     def _sweep(self, sweep: Run) -> None:
         """One parent run a study, and one table across them."""
         points = pd.DataFrame(config.swept_values() for config in self.configs)
-        swept = [key for key in points if key == "dataset" or points[key].nunique() > 1]
+        # Within a data set, as each brings the paper's own values along.
+        varies = points.groupby("dataset").nunique().max() > 1
+        swept = ["dataset", *varies.index[varies]]
         sweep.log(tags={"sweep": self.configs[0].experiment or ",".join(swept)})
         tables = []
         for number, point in enumerate(points[swept].to_dict("records")):
+            print("==", *(f"{key}={value}" for key, value in point.items()))
             earlier = self.checkpoint.recall(f"run-{number}")
             with open_run(sweep.store, self.studies[number].cohort.name, sweep, earlier) as run:
                 self.checkpoint.note(f"run-{number}", run.id)
@@ -88,8 +91,8 @@ class Conductor:
         if challenger:
             print(f"Model: {name}@challenger is {challenger}, version {versions[challenger]}")
         else:
-            print(f"Model: {name}, versions {', '.join(versions.values())}; no alias moved")
-        print(f"Run and report.html: {run.link}", flush=True)
+            print(f"Model: {name}, new version(s) {', '.join(versions.values())}; no alias moved")
+        print(f"Report: {run.artifact_location}/report.html\nRun: {run.link}", flush=True)
         return comparison
 
     def _fitted(self, number: int) -> Comparison:

@@ -1,5 +1,7 @@
 """The progress bar."""
 
+import sys
+
 from tqdm import tqdm
 
 BAR = "{desc} {percentage:3.0f}%|{bar:30}| {n}/{total} fits, {elapsed} gone, {remaining} left"
@@ -13,5 +15,5 @@ def progress_bar(title: str, total: int, done: int = 0) -> tqdm:
         bar_format=BAR,
         smoothing=0,
         leave=False,
-        mininterval=0.5,
+        mininterval=0.5 if sys.stderr.isatty() else 5,
     )

@@ -33,7 +33,8 @@ def execute(typed: dict[str, str]) -> None:
     print(text_table(table[table["version"].isin([number, holder])]), end="\n\n")
     digest = version.tags["data_digest"]
     tried = sum(other.tags.get("data_digest") == digest for other in versions.all_versions(store))
-    print(f"Versions tried on this data: {tried}. The best of many scores too high; validate it.")
+    caution = " The best of several scores too high, so validate it." if tried > 1 else ""
+    print(f"Versions tried on this data: {tried}.{caution}")
 
     ours, differences = evidence_of(store, version, classes), None
     _print_validations(number, ours)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Floats, Ints, Mask
+from genevote.data.vocabulary import CONTROL
 from genevote.models.transform import transformed
 
 
@@ -78,12 +79,14 @@ class Cohort:
 
     @property
     def positive_class(self) -> str | None:
-        """With two classes: the one that was named, else the rarer."""
+        """With two classes: the named one, else the rarer, else the one that is no control."""
         if len(self.classes) != 2:
             return None
         if self.positive in self.classes:
             return self.positive
         counts = np.bincount(self.codes)
+        if counts[0] == counts[1] and CONTROL.search(self.classes[1]):
+            return self.classes[0]
         return self.classes[int(counts[1] <= counts[0])]
 
     @cached_property

@@ -83,7 +83,12 @@ def read_labels(
     labels = labels[~unlabelled]
     if classes:
         kept = labels.isin([class_named(name, labels) for name in classes])
-        findings.append(Finding(f"classes= leaves out {(~kept).sum():,} samples."))
+        findings.append(
+            Finding(
+                f"Left out by classes= ({(~kept).sum():,}): "
+                f"{first_few(labels[~kept].unique()) or 'none'}."
+            )
+        )
         labels = labels[kept]
     return labels, findings
 
@@ -99,6 +104,4 @@ def read_groups(cells: list[str], samples: pd.Index) -> pd.Series:
     """A sample with an empty cell is a group of its own."""
     spelled, _ = merged_spellings(cells)
     own = (f"({sample})" for sample in samples)
-    return pd.Series(
-        [cell or alone for cell, alone in zip(spelled, own, strict=True)], samples, name="group"
-    )
+    return pd.Series([cell or alone for cell, alone in zip(spelled, own, strict=True)], samples)

@@ -134,7 +134,7 @@ def _grouped(cohort: Cohort, matrix: Matrix, notes: Notes, asked: str | None) ->
     name = asked or labels.default_group(notes)
     if name:
         groups = labels.read_groups(labels.note(notes, "group", name), cohort.X.index)
-        cohort = replace(cohort, groups=groups)
+        cohort = replace(cohort, groups=groups.rename(name))
         if groups.is_unique:
             text = f"group={name} groups nothing: every sample has a value of its own."
             cohort = cohort.noting(Finding(text, warning=True))

@@ -62,7 +62,8 @@ def linked(cohort: Cohort, pairs: Pairs) -> Cohort:
     links = coo_array((np.ones(len(pairs)), tuple(units[np.array(pairs)].T)), shape=(size, size))
     merged = connected_components(links, directed=False)[1][units]
     names = cohort.X.index if cohort.groups is None else cohort.groups
-    groups = pd.Series(list(names), cohort.X.index, name="group").groupby(merged).transform("first")
+    title = "replicates" if cohort.groups is None else f"{cohort.groups.name} and replicates"
+    groups = pd.Series(list(names), cohort.X.index, name=title).groupby(merged).transform("first")
     return replace(cohort, groups=groups)
 
 

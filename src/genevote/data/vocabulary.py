@@ -18,6 +18,7 @@ _UNNAMED = r"|unnamed \d+|index|index level \d+|row ?(names?|number)?"
 PATIENT = _words(rf"(patient|subject|donor|individual|participant){_ID}")
 SAMPLE = _words(rf"(samples?|specimen|array|cell){_ID}", "barcode", "geo accession")
 SAMPLE_ID = _words(SAMPLE.pattern, "id", "name", _UNNAMED)
+CONTROL = _words("control|ctrl|normal|healthy|benign|untreated|negative|^non|^no$|^wt$")
 LABEL = _words("labels?", "class(es)?", "target")
 # No gene symbol may match: SET, MAX and ID1 are genes.
 SAMPLE_NOTE = _words(

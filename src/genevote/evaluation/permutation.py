@@ -22,9 +22,12 @@ class PermutationTest:
     permuted: list[float]
 
     @property
+    def as_good(self) -> int:
+        return sum(score >= self.observed - 1e-12 for score in self.permuted)
+
+    @property
     def p_value(self) -> float:
-        as_good = sum(score >= self.observed - 1e-12 for score in self.permuted)
-        return (as_good + 1) / (len(self.permuted) + 1)
+        return (self.as_good + 1) / (len(self.permuted) + 1)
 
 
 def permuted_codes(codes: Ints, units: Ints, rng: np.random.Generator) -> Ints:

@@ -39,7 +39,7 @@ def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) ->
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     first = {key: _nearest(fixed[key], span) for key, span in space.items()}
-    grid = _small_grid(space, settings.trials)
+    grid = small_grid(space, settings.trials)
     for point in [first, *(point for point in grid if point != first)]:
         study.enqueue_trial(point)
     trials, scorer = [], _Scorer(arm, recipe, fold.inner, settings.prune and not grid)
@@ -82,7 +82,7 @@ class _Scorer:
         return Trial(params, float(score), float(running[-1]))
 
 
-def _small_grid(space: Space, most: int) -> list[Params]:
+def small_grid(space: Space, most: int) -> list[Params]:
     """Every point, if the space has so few that sampling would only repeat them."""
     axes = [getattr(span, "choices", ()) for span in space.values()]
     if prod(map(len, axes)) > most:

@@ -43,6 +43,7 @@ class Arm(Strict):
 
     name: str
     recipe: str
+    summary: str = ""  # for the report's methods paragraph
     params: dict[str, Parameter]
     params_key: str  # where in the config the parameters stand
     tuned: bool = False

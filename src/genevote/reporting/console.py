@@ -50,9 +50,9 @@ def readable_differences(comparison: Comparison) -> pd.DataFrame:
     """Every other arm against the challenger, with the verdict in plain words."""
     name, rows = comparison.plan.challenger, []
     for _, row in comparison.table[comparison.table["arm"] != name].iterrows():
-        verdict = "the data cannot tell them apart"
+        verdict = "the data cannot tell the difference"
         if row["vs_challenger_ci_high"] < 0 or row["vs_challenger_ci_low"] > 0:
-            verdict = f"{'more' if row['vs_challenger'] > 0 else 'less'} accurate than {name}"
+            verdict = f"{'more' if row['vs_challenger'] > 0 else 'less'} accurate"
         gap = percent_interval(row, "vs_challenger", "+")
         rows.append({"arm": row["arm"], f"arm − {name}": gap, "verdict": verdict})
     return pd.DataFrame(rows)
@@ -65,19 +65,29 @@ def text_table(table: pd.DataFrame) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
+def describe_permutations(comparison: Comparison) -> str:
+    test = comparison.permutation_test
+    if test is None:
+        return ""
+    count = len(test.permuted)
+    floor = f", the smallest that {count} can give" if test.as_good == 0 else ""
+    return (
+        f"Under {count} label permutations, {comparison.plan.challenger} reached its score "
+        f"{test.as_good} times: p = {test.p_value:.3g}{floor}."
+    )
+
+
 def describe_comparison(comparison: Comparison) -> str:
     lines = [
         text_table(readable_arms(comparison.table)),
-        "Scores are from outer test folds, with 95% intervals. Differences are in accuracy.",
+        "Scores are from outer test folds, with 95% intervals."
+        + " Differences are in accuracy." * bool(comparison.table["twin"].notna().any()),
     ]
     if len(differences := readable_differences(comparison)):
         for verdict, arms in differences.groupby("verdict")["arm"]:
-            lines.append(f"Against {comparison.plan.challenger}: {', '.join(arms)}: {verdict}.")
-    if test := comparison.permutation_test:
-        lines.append(
-            f"{len(test.permuted)} label permutations of {comparison.plan.challenger}: p = "
-            f"{test.p_value:.3g}."
-        )
+            lines.append(f"Against {comparison.plan.challenger}, {verdict}: {', '.join(arms)}.")
+    if comparison.permutation_test:
+        lines.append(describe_permutations(comparison))
     for name, result in comparison.arms.items():
         lines += [f"Note: {name}: {remark}." for remark in result.remarks]
     return "\n".join(lines)

@@ -43,7 +43,7 @@ def draw_confusion(ax: Axes, matrix: Ints | Floats, classes: list[str], title: s
         shade = "white" if shares[row, column] > 0.55 else "black"
         count = f"{round(float(matrix[row, column]), 1):g}"
         ax.text(column, row, count, ha="center", va="center", color=shade, size=size)
-    names = [plain(name, 20) for name in classes]
+    names = [plain(name) for name in classes]
     ax.set_xticks(range(len(names)), names, rotation=45, ha="right", size=size)
     ax.set_yticks(range(len(names)), names, size=size)
     ax.set(title=title, xlabel="called", ylabel="true")

@@ -42,6 +42,7 @@ def write_report(comparison: Comparison, folder: Path) -> None:
         comparison=comparison,
         summary=console.describe_cohort(cohort),
         expectation=report_text.expectation(comparison),
+        permutations=console.describe_permutations(comparison),
         tuning=report_text.tuning_verdicts(comparison),
         panel_size=len(panel),
         panel_names=first_few([*gene_titles(shown), *[""] * (len(panel) - len(shown))], 12),

@@ -8,6 +8,7 @@ from sklearn.tree import export_text
 from genevote import __version__
 from genevote.data.cohort import Cohort
 from genevote.evaluation.results import ArmResult, Comparison
+from genevote.evaluation.search import search_space, small_grid
 from genevote.models.transform import TRANSFORMS
 from genevote.models.tree import TreeClassifier
 from genevote.reporting.console import percent_interval
@@ -72,33 +73,54 @@ def tree_rules(result: ArmResult, cohort: Cohort) -> str | None:
 
 def methods_paragraph(comparison: Comparison) -> str:
     cohort, plan = comparison.cohort, comparison.plan
-    predictions = comparison.challenger.predictions
-    folds = predictions["fold"].nunique()
-    outer = (
-        f"leaving out each of the {folds} values of '{plan.cv.split}' in turn"
-        if cohort.folds is not None
-        else f"{predictions['repeat'].nunique()} repeat(s) of stratified {folds}-fold "
-        "cross-validation"
-    )
-    grouped = (
-        ""
-        if cohort.groups is None
-        else f" No split parted any of the {cohort.groups.nunique()} groups."
-    )
     libraries = ", ".join(f"{name} {version(name)}" for name in ("scikit-learn", "optuna", "numpy"))
-    return (
+    sentences = [
         f"We analysed {len(cohort.X):,} samples and {cohort.X.shape[1]:,} genes (data digest "
         f"{cohort.digest}; transform: {TRANSFORMS[cohort.transform]}) with genevote {__version__} "
-        f"({libraries}) and seed {plan.seed}. All arms were scored by "
-        f"{outer}.{grouped} Imputation, "
-        "scaling, gene selection and tuning used the training part only. In each training part, a "
-        f"tuned arm ran up to {plan.search.trials} trials of Optuna's "
-        f"{plan.search.sampler} on up to "
-        f"{plan.cv.inner_folds} inner folds, minimising the Brier score plus any cost "
-        "of panel size "
-        "given below. Intervals are 95% Wilson intervals at the effective sample size of the "
-        "Nadeau-Bengio variance. Differences between arms are paired t intervals with "
-        "that variance, "
-        f"Bonferroni-corrected where arms are set against {plan.challenger}, which was named "
-        "beforehand. Each final model comes from the same procedure on all samples."
+        f"({libraries}) and seed {plan.seed}.",
+        *(f"The arm {arm.name} {arm.summary}." for arm in plan.arms if arm.summary),
+        f"Scores come from {_outer_loop(comparison)}.",
+        "Imputation, scaling, gene selection and tuning used the training part only.",
+        *(_search(result, comparison) for result in comparison.arms.values() if result.arm.tuned),
+        "Intervals are 95% Wilson intervals at the effective sample size of the Nadeau-Bengio "
+        "variance.",
+    ]
+    if len(plan.arms) > 1:
+        sentences.append(
+            "Differences between arms are paired t intervals with that variance, Bonferroni-"
+            f"corrected where arms are set against {plan.challenger}, which was named beforehand."
+        )
+    if plan.permutations:
+        sentences.append(
+            f"The whole procedure of {plan.challenger} was repeated under "
+            f"{plan.permutations} label "
+            "permutations, within groups that have several labels and between the others, and "
+            "compared by balanced accuracy."
+        )
+    return " ".join([*sentences, "Each final model comes from the same procedure on all samples."])
+
+
+def _outer_loop(comparison: Comparison) -> str:
+    cohort, predictions = comparison.cohort, comparison.challenger.predictions
+    folds, repeats = predictions["fold"].nunique(), predictions["repeat"].nunique()
+    loop = f"{repeats} × stratified {folds}-fold cross-validation"
+    if cohort.folds is not None:
+        loop = f"leaving out each of the {folds} values of '{cohort.folds.name}' in turn"
+    if cohort.groups is None:
+        return loop
+    return (
+        f"{loop}, which kept each of {cohort.groups.nunique()} groups ({cohort.groups.name}) whole"
+    )
+
+
+def _search(result: ArmResult, comparison: Comparison) -> str:
+    plan, arm, trials = comparison.plan, result.arm, result.trials["trial"].max() + 1
+    how = f"tried all its {trials} candidates"
+    if not small_grid(search_space(arm, comparison.cohort.X.shape[1]), plan.search.trials):
+        pruning = " with median pruning" if plan.search.prune else ""
+        how = f"ran {trials} trials of Optuna's {plan.search.sampler}{pruning}"
+    cost = f" plus {arm.doubling_cost} for each doubling of the panel" if arm.doubling_cost else ""
+    return (
+        f"In each training part, {arm.name} {how} on up to {plan.cv.inner_folds} inner folds, "
+        f"minimising the Brier score{cost}."
     )

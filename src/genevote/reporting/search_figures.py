@@ -26,7 +26,7 @@ def search_figure(result: ArmResult, space: Space) -> Figure:
     importance = parameter_importance(searches, space).sort_values()
     weights.barh(range(len(importance)), importance, color=plots.colour(0))
     weights.set_yticks(range(len(importance)), importance.index, size=8)
-    weights.set(title="Importance")
+    weights.set(title="Importance", ylim=(-0.9, len(importance) - 0.1))
     _draw_choices(values, result.trials, {key: space[key] for key in importance.index})
     start = "paper's" if result.arm.twin else "first"
     values.set(title=f"Chosen (dots), {start} (bar)", ylim=weights.get_ylim(), yticks=[])

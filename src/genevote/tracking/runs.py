@@ -25,6 +25,10 @@ class Run:
     def link(self) -> str:
         return self.store.run_link(self.experiment_id, self.id)
 
+    @property
+    def artifact_location(self) -> str:
+        return self.store.client.get_run(self.id).info.artifact_uri
+
     def log(
         self,
         *,
