@@ -69,7 +69,7 @@ def test_a_cap_that_would_not_bind_the_challenger_is_refused():
 
 def test_planted_genes_beat_random_ones_and_are_described():
     cohort = simulated(60, 2000, shift=2)
-    result = compare(cohort, **quick_keys(arms=["auto", "random_genes"], search={"trials": 8}))
+    result = compare(cohort, **quick_keys(arms=["auto", "random_genes"], search={"trials": 16}))
     auto, lot = (arm.panel_curve.set_index("n_genes")["accuracy"] for arm in result.arms.values())
     assert auto[8] > 0.9 and lot[8] < 0.7
     best = result.arms["auto"].genes.set_index("gene").loc["g3"]

@@ -39,13 +39,16 @@ class LadderRecipe(Recipe):
         return {"rank": np.argsort(self.order(params, training)) + 1}
 
     def _sizes(self, params: Params, training: Training) -> list[int]:
-        """One gene a class, doubled up to the panel's size."""
+        """One gene a class, doubled up to the panel's size; or that size alone."""
         n_classes = int(training.codes.max()) + 1
         caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
         largest = min(cap for cap in caps if cap is not None)
         if largest < 1 or largest % 1:
             raise ValueError("genes_per_class and max_genes must be whole numbers from 1 up.")
-        return sorted({min(n_classes * 2**doublings, int(largest)) for doublings in range(20)})
+        sizes = sorted({min(n_classes * 2**doublings, int(largest)) for doublings in range(20)})
+        if params["rungs"] not in ("all", "top"):
+            raise ValueError(f"rungs must be 'all' or 'top', not {params['rungs']!r}.")
+        return sizes if params["rungs"] == "all" else sizes[-1:]
 
 
 class RandomGenesRecipe(LadderRecipe):
