@@ -60,8 +60,9 @@ def test_the_challenger_predicts_in_a_new_process(space):
     assert space.client.get_model_version_by_alias("colon", "challenger").tags["arm"] == "auto"
     assert list(space.client.get_registered_model("colon").aliases) == ["challenger"]
     script = (
-        "import mlflow, genevote; cohort = genevote.load_cohort('colon');"
-        "calls = mlflow.pyfunc.load_model('models:/colon@challenger').predict(cohort.X);"
+        "import mlflow; model = mlflow.pyfunc.load_model('models:/colon@challenger');"
+        # Imported second: the model's own copy of the code must not hide the installed package.
+        "import genevote; cohort = genevote.load_cohort('colon'); calls = model.predict(cohort.X);"
         "print(*calls, (calls.predicted == cohort.y).mean())"
     )
     *columns, accuracy = subprocess.check_output([sys.executable, "-c", script], text=True).split()

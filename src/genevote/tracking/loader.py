@@ -1,25 +1,28 @@
-"""The module through which MLflow loads a stored model. It ships inside every artifact."""
+"""The module through which MLflow loads a stored model. It ships in every artifact, by itself.
+
+MLflow puts an artifact's code first on the path. The part of genevote that a model carries is
+therefore kept out of that folder, where it would hide the rest of an installed genevote.
+"""
 
 import logging
-from dataclasses import dataclass
+import sys
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from mlflow.exceptions import MlflowException
 
-from genevote.errors import InputError
-from genevote.models.predictor import Predictor
-from genevote.models.storage import load_predictor
+RUNTIME_FOLDER = "runtime"
 
 
-@dataclass(frozen=True)
 class ServedModel:
-    predictor: Predictor
+    def __init__(self, predictor: Any) -> None:
+        self.predictor = predictor
 
     def predict(self, samples: pd.DataFrame) -> pd.DataFrame:
         try:
             calls = self.predictor.predict(samples)
-        except InputError as error:  # the server passes on only its own kind of error
+        except ValueError as error:  # the server passes on only its own kind of error
             raise MlflowException.invalid_parameter_value(str(error)) from error
         if calls["predicted"].notna().all():
             return calls
@@ -27,6 +30,9 @@ class ServedModel:
 
 
 def _load_pyfunc(path: str) -> ServedModel:
+    sys.path.append(str(Path(path, RUNTIME_FOLDER)))  # last, so that an installed genevote wins
+    from genevote.models.storage import load_predictor
+
     # Unused genes are the normal case, and MLflow would name each one of them on every call.
     logging.getLogger("mlflow.models.utils").addFilter(_is_not_about_unused_genes)
     return ServedModel(load_predictor(Path(path)))

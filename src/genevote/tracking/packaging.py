@@ -14,21 +14,23 @@ from mlflow.types.schema import AnyType, ColSpec, Schema
 import genevote
 from genevote.models import storage
 from genevote.models.predictor import Predictor
+from genevote.tracking import loader
 
 SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scikit-learn", "scipy", "skops")
 LONGEST_EXAMPLE = 2000  # genes; MLflow takes seconds to check a longer one
-SERVING_MODULES = ("*.py", "models/*.py", "tracking/__init__.py", "tracking/loader.py")
+SERVING_MODULES = ("*.py", "models/*.py")
 
 
 def save_model(predictor: Predictor, destination: Path) -> None:
     with TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*An input example was not provided")
-        data, code = Path(scratch, "predictor"), Path(scratch, "genevote")
+        data, code = Path(scratch, "predictor"), Path(scratch, "genevote_loader.py")
         storage.save_predictor(predictor, data)
-        _copy_serving_code(code)
+        _copy_serving_code(data / loader.RUNTIME_FOLDER / "genevote")
+        shutil.copyfile(loader.__file__, code)
         mlflow.pyfunc.save_model(
             destination,
-            loader_module="genevote.tracking.loader",
+            loader_module=code.stem,
             data_path=data,
             code_paths=[str(code)],
             signature=_signature(predictor),
