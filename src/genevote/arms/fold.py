@@ -79,9 +79,10 @@ class ScaledPart:
         return (self._inner_fold(*fold, keep=keep) for fold in self.splitter(n_folds))
 
     def _inner_fold(self, train: Ints, test: Ints, *, keep: bool) -> InnerFold:
-        scaling, codes = self.scaler(self.X[train]), self.codes[train]
+        values, codes = self.X[train], self.codes[train]
+        scaling = self.scaler(values)
         if keep:
-            training = Training(scaling.apply(self.X[train]), codes)
+            training = Training(scaling.apply(values), codes)
         else:
             training = OnDemandTraining(self.X, train, scaling, codes)
         return InnerFold(training, scaling.apply(self.X[test]), self.codes[test])

@@ -25,11 +25,11 @@ def execute(keys: dict[str, str]) -> None:
         print(describe_cohort(cohort), *cohort.findings, sep="\n")
         if cohort.y is None:
             continue
-        if len(cohort.classes) < 2:
-            outer_splits(cohort, config.cv, config.seed)  # one class is a mistake, not a finding
         try:
             splits = outer_splits(cohort, config.cv, config.seed)
         except InputError as error:
+            if len(cohort.classes) < 2:  # one class is a mistake, not a finding
+                raise
             print(f"Warning: A run would be refused. {error}")
         else:
             for finding in split_findings(cohort, config.cv, splits):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 from matplotlib.figure import Figure
 
+from genevote.data.spreadsheet import write_csv
 from genevote.reporting.paper_pages import paper_section
 from genevote.reproduction.cells import PROTOCOLS
 from genevote.tracking.runs import Run, open_run
@@ -17,7 +18,7 @@ def log_paper(
     with run.artifacts() as root:
         folder = root / paper
         folder.mkdir()
-        cells.to_csv(folder / "cells.csv", index=False)
+        write_csv(cells, folder / "cells.csv")
         (folder / "tables.md").write_text(paper_section(paper, cells), encoding="utf-8")
         for name, figure in figures:
             figure.savefig(folder / f"{name}.png")
