@@ -29,6 +29,13 @@ def percent_interval(row: pd.Series | dict[str, float], metric: str, sign: str =
     return f"{value:{sign}.1f} ({low:{sign}.1f}{between}{high:{sign}.1f})"
 
 
+def auc_interval(row: pd.Series | dict[str, float]) -> str:
+    """The AUC and its interval; empty where the row has none."""
+    if pd.isna(row.get("roc_auc")):
+        return ""
+    return f"{row['roc_auc']:.3f} ({row['roc_auc_ci_low']:.3f}–{row['roc_auc_ci_high']:.3f})"
+
+
 def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
     """The main columns of comparison.csv, as text."""
     readable = pd.DataFrame(
@@ -36,7 +43,7 @@ def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
             "arm": row["arm"],
             "accuracy %": percent_interval(row, "accuracy"),
             "balanced %": percent_interval(row, "balanced_accuracy"),
-            "AUC": "" if pd.isna(row.get("roc_auc")) else f"{row['roc_auc']:.3f}",
+            "AUC": auc_interval(row),
             "genes": f"{row['n_genes']:,.0f}",
             "stability": f"{row['stability']:.2f}",
             "tuned − paper": percent_interval(row, "accuracy_gain", "+"),

@@ -4,8 +4,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from genevote.evaluation.metrics import confusion
+from genevote.evaluation.results import flattened
 from genevote.evaluation.scoring import Scored
 from genevote.reporting import plots
+from genevote.reporting.console import auc_interval
 
 
 def confusion_figure(arms: dict[str, Scored]) -> Figure:
@@ -30,7 +32,8 @@ def roc_figure(arms: dict[str, Scored]) -> Figure:
             if len(np.unique(scored.codes[rows])) > 1
         ]
         if folds:
-            curves[f"{plots.plain(name)} (AUC {scored.values['roc_auc']:.2f})"] = np.mean(folds, 0)
+            auc = auc_interval(flattened(scored.estimates))
+            curves[f"{plots.plain(name)}: AUC {auc}"] = np.mean(folds, 0)
     figure, (ax,) = plots.panels(1, (5, 4.2))
     subject = plots.plain(scored.positive) if scored.positive else "each class against the rest"
     plots.draw_roc(ax, curves, f"ROC: {subject}")
