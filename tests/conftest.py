@@ -1,4 +1,5 @@
 import os
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,16 @@ def shared_workspace(tmp_path_factory, empty_database):
 
     with pytest.MonkeyPatch.context() as monkeypatch:
         yield Workspace(tmp_path_factory.mktemp("work"), empty_database, monkeypatch)
+
+
+@pytest.fixture
+def released_store(tmp_path, monkeypatch):
+    """A working folder that 0.1.0 wrote elsewhere. make_store_0_1_0.py lists what is in it."""
+    with tarfile.open(Path(__file__).parent / "tracking" / "store_0_1_0.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/mlflow.db")
+    return tmp_path
 
 
 @pytest.fixture
