@@ -36,7 +36,7 @@ def execute(typed: dict[str, str]) -> None:
     # One worker and no job runners: 0.5 GB in place of several.
     options = [
         "--backend-store-uri",
-        store.uri,
+        store.client.tracking_uri,
         "--host",
         UI_HOST,
         "--port",

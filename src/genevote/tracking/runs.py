@@ -65,6 +65,7 @@ def open_run(
 
     Without a parent, this is the run that `mlflow run` made, if it made one.
     """
+    store.check_writable()
     client = store.client
     if given := reopen or (None if parent else os.environ.get("MLFLOW_RUN_ID")):
         info = store.find_run(given).info

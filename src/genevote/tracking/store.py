@@ -3,6 +3,8 @@
 import os
 import re
 import shlex
+import shutil
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -17,6 +19,7 @@ from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
+from genevote.tracking.relocation import mend, stale_paths
 
 UI_HOST, UI_PORT = "127.0.0.1", 5000
 
@@ -26,15 +29,34 @@ class Store:
 
     def __init__(self) -> None:
         self.uri = mlflow.get_tracking_uri()
+        self.database = sqlite_file(self.uri)
+        self.is_read_only = self.database is not None and _is_read_only(self.database)
         try:
-            with self.lock():  # processes that create a database together break it for good
-                self.client = MlflowClient()
-                self.client.search_registered_models(max_results=1)
-        except (MlflowException, OSError) as error:
+            # Processes that create a database together break it for good.
+            with nullcontext() if self.is_read_only else self.lock():
+                self._connect(self.uri)
+                self._follow_move()
+        except (MlflowException, OSError, sqlite3.Error) as error:
             raise InputError(
                 f"Cannot open the MLflow store at {self.shown_uri}. Check MLFLOW_TRACKING_URI, and "
                 "that the server is up or the folder can be written."
             ) from error
+
+    def _connect(self, uri: str) -> None:
+        self.client = MlflowClient(uri)
+        self.client.search_registered_models(max_results=1)
+
+    def _follow_move(self) -> None:
+        if self.database is None or not (changes := stale_paths(self.database)):
+            return
+        if not self.is_read_only:
+            mend(self.database, changes)
+            return
+        self._scratch = TemporaryDirectory()  # it lasts as long as this object
+        snapshot = Path(shutil.copyfile(self.database, Path(self._scratch.name, "mlflow.db")))
+        mend(snapshot, changes)
+        snapshot.chmod(0o400)  # what was written to it would be lost
+        self._connect(f"sqlite:///{snapshot}")
 
     @property
     def is_server(self) -> bool:
@@ -46,10 +68,15 @@ class Store:
 
     def lock(self) -> AbstractContextManager[object]:
         """Keeps other genevote processes out of an SQLite store. A server guards itself."""
-        if not self.uri.startswith("sqlite:///"):
-            return nullcontext()
-        database = Path(unquote(self.uri.removeprefix("sqlite:///").split("?")[0]))
-        return FileLock(f"{database}.lock")
+        self.check_writable()
+        return nullcontext() if self.database is None else FileLock(f"{self.database}.lock")
+
+    def check_writable(self) -> None:
+        if self.is_read_only:
+            raise InputError(
+                f"The store {self.database} is read-only. Make it and its folder writable, or work "
+                "in a copy of the folder."
+            )
 
     def current_experiment(self) -> str:
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME")
@@ -95,6 +122,19 @@ class Store:
         if unquote(self.uri) in ("sqlite:///mlflow.db", f"sqlite:///{Path.cwd() / 'mlflow.db'}"):
             return "genevote ui"
         return f"MLFLOW_TRACKING_URI={shlex.quote(self.shown_uri)} genevote ui"
+
+
+def sqlite_file(uri: str) -> Path | None:
+    if not uri.startswith("sqlite:///"):
+        return None
+    path = Path(unquote(uri.removeprefix("sqlite:///").split("?")[0]))
+    return path.parent.resolve() / path.name
+
+
+def _is_read_only(database: Path) -> bool:
+    """SQLite writes its journal beside the database, so the folder counts too."""
+    writable = os.access(database, os.W_OK) and os.access(database.parent, os.W_OK)
+    return os.access(database, os.F_OK) and not writable
 
 
 def all_pages(search: Callable[..., Any]) -> list[Any]:
