@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from support import (
     QUICK,
     ROOT,
     free_port,
+    genevote,
     refusal,
     serving,
     simulated,
@@ -17,6 +19,10 @@ from support import (
     tracking_server,
     write_cohort,
 )
+
+from genevote import Cohort
+from genevote.tracking.promotion import review
+from genevote.tracking.store import Store
 
 
 def train(cohort, *keys, arms="svm_all_genes"):
@@ -74,6 +80,32 @@ def test_a_worse_version_is_refused(workspace, seed):
     assert "worse than the champion in nested" in refusal("promote", "model=m")
 
 
+def test_a_wide_interval_does_not_excuse_a_lower_score(released_store):
+    outcome = genevote("promote", "model=binary/7")
+    assert "in nested cross-validation: -2.8 (-" in outcome.out
+    assert " to +" in outcome.out
+    assert "nested cross-validation by 2.8 points, and at most 2 are allowed" in outcome.err
+    assert outcome.status == 2
+
+
+def test_a_file_in_another_order_is_shared_data(workspace):
+    cohort = simulated(shift=5)
+    train(cohort)
+    succeeds("promote", "model=m")
+    train(Cohort(cohort.X[::-1], cohort.y[::-1]))
+    promotion = review(Store(), "m")
+    assert (promotion.version, promotion.champion, promotion.objections) == ("2", "1", [])
+    assert "in nested cross-validation: +0.0" in promotion.evidence[-1]
+    assert champion(workspace) == 1
+
+
+def test_force_replaces_a_champion_whose_files_are_gone(released_store):
+    run_id = Store().client.get_model_version("binary", "1").run_id
+    shutil.rmtree(released_store / "mlruns" / "0" / run_id)
+    assert "version 1 cannot be read" in refusal("promote", "model=binary/7")
+    assert "is now version 7, by force" in succeeds("promote", "model=binary/7", "force=true")
+
+
 def test_versions_without_shared_data_need_a_validation(workspace):
     train(simulated(shift=3, seed=1))
     succeeds("promote", "model=m")
@@ -91,9 +123,11 @@ def test_an_alias_moved_in_the_ui_is_respected(workspace):
     succeeds("promote", "model=m", "version=1")
     workspace.client.set_registered_model_alias("m", "champion", "2")
     succeeds("promote", "model=m/3")
-    for expected in (2, 1):
-        succeeds("rollback", "model=m")
-        assert champion(workspace) == expected
+    succeeds("rollback", "model=m")
+    assert champion(workspace) == 2
+    assert "version=. Known earlier champions: 1, 3." in refusal("rollback", "model=m")
+    succeeds("rollback", "model=m", "version=1")
+    assert champion(workspace) == 1
     assert "no model 'x' or 1=1'" in refusal("promote", "model=x' or 1=1")
     assert "no version 9" in refusal("promote", "model=m", "version=9")
     assert "overwrite" in refusal("predict", "model=m", "dataset=train.csv", "output=./train.csv")

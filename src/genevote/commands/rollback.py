@@ -2,14 +2,17 @@
 
 from pydantic import Field
 
-from genevote.keys import Strict, Text, checked, key_help
-from genevote.tracking.champion import roll_back
+from genevote.commands.model_keys import VersionKeys
+from genevote.keys import Text, checked, key_help
+from genevote.tracking.rollback import roll_back
 from genevote.tracking.store import Store
-from genevote.tracking.versions import split_reference
 
 
-class Keys(Strict):
+class Keys(VersionKeys):
     model: Text = Field(description="the model's name")
+    version: int | None = Field(
+        default=None, ge=1, description="the champion to restore; else the one before this one"
+    )
 
 
 def describe_keys() -> str:
@@ -17,6 +20,7 @@ def describe_keys() -> str:
 
 
 def execute(typed: dict[str, str]) -> None:
-    name, _ = split_reference(checked(Keys, typed).model or "")
-    old, new = roll_back(Store(), name)
-    print(f"{name}@champion is version {new} again" + (f", in place of {old}." if old else "."))
+    keys = checked(Keys, typed)
+    move = roll_back(Store(), keys.reference)
+    replaced = f", in place of {move.replaced}" if move.replaced else ""
+    print(f"{move.name}@champion is version {move.version} again{replaced}.")

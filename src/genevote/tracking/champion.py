@@ -1,69 +1,89 @@
-"""Moves of the alias `champion`, and their record."""
+"""The alias `champion`, and the record of its moves, which MLflow does not keep."""
 
 import getpass
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 
-from mlflow.entities.model_registry import RegisteredModel
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
+from mlflow.exceptions import MlflowException
 
-from genevote.errors import InputError
 from genevote.tracking.store import Store
-from genevote.tracking.versions import all_versions, existing_model
 
-ALIAS, HISTORY = "champion", "champion_history"
+ALIAS, HISTORY, MOVE = "champion", "champion_history", "move."
 LONGEST_HISTORY = 500  # a tag holds 5,000 characters or more
+
+# The champions in order. A GAP stands where the alias was moved outside genevote: we see where it
+# ended, but not how many champions there were on the way.
+History = list[str | None]
+GAP = None
 
 
 def current_champion(model: RegisteredModel) -> str | None:
     return str(model.aliases[ALIAS]) if ALIAS in model.aliases else None
 
 
-def promote(
-    store: Store, name: str, version: str, compared_with: str | None, overridden: list[str]
+def history_of(store: Store, model: RegisteredModel) -> History:
+    """The recorded history, brought up to date. The alias is the truth."""
+    history, current = _recorded(model), current_champion(model)
+    last = history[-1] if history else None
+    if current == last:
+        return history
+    if current is None:  # deleting a version takes its aliases along, which is no move
+        return [*history, GAP] if _exists(store, model.name, str(last)) else history
+    return [*history, current] if history[-1:] == [GAP] else [*history, GAP, current]
+
+
+def notice_champion(store: Store, model: RegisteredModel) -> None:
+    """Record a champion that was set outside genevote, if we may write to the store."""
+    if store.is_read_only or history_of(store, model) == _recorded(model):
+        return
+    with suppress(MlflowException), store.lock():
+        model = store.client.get_registered_model(model.name)
+        history, champion = history_of(store, model), current_champion(model)
+        if history == _recorded(model):  # another process was first
+            return
+        _write_history(store, model.name, history)
+        _write_move(store, model.name, [champion], {"action": "seen", "to": champion})
+
+
+def move_champion(
+    store: Store, model: RegisteredModel, history: History, action: str, **details: object
 ) -> None:
-    with store.lock():
-        model = existing_model(store, name)
-        if current_champion(model) != compared_with:
-            raise InputError(f"The champion of {name} has just changed. Promote again to compare.")
-        details = {"force": bool(overridden), "overrode": "; ".join(overridden)[:2000]}
-        _move(store, model, [*_history(model), version], "promote", details)
+    """Make the last version of `history` the champion. The caller holds the store's lock."""
+    old, new = current_champion(model), history[-1]
+    store.client.set_registered_model_alias(model.name, ALIAS, str(new))
+    _write_history(store, model.name, history)
+    record = {"action": action, "by": getpass.getuser(), "from": old, "to": new}
+    _write_move(store, model.name, [old, new], record | details)
 
 
-def roll_back(store: Store, name: str) -> tuple[str | None, str]:
-    """The champion that was, and the one that now is again."""
-    with store.lock():
-        model = existing_model(store, name)
-        current = current_champion(model)
-        existing = {str(v.version) for v in all_versions(store) if v.name == name}
-        history = [version for version in _history(model) if version in existing]
-        while history and history[-1] == current:
-            history.pop()
-        if not history:
-            raise InputError(f"{name} has had no earlier champion to go back to.")
-        _move(store, model, history, "rollback", {})
-    return current, history[-1]
+def moves_of(version: ModelVersion) -> list[dict[str, object]]:
+    """Each move of the alias to or from a version."""
+    return [json.loads(text) for key, text in version.tags.items() if key.startswith(MOVE)]
 
 
-def _history(model: RegisteredModel) -> list[str]:
-    """The champions in order. The alias is the truth, also where it was moved in the UI."""
-    history, current = json.loads(model.tags.get(HISTORY, "[]")), current_champion(model)
-    return history if current is None or history[-1:] == [current] else [*history, current]
+def _recorded(model: RegisteredModel) -> History:
+    return json.loads(model.tags.get(HISTORY, "[]"))
 
 
-def _move(
-    store: Store,
-    model: RegisteredModel,
-    history: list[str],
-    action: str,
-    details: dict[str, object],
-) -> None:
-    old, new, now = current_champion(model), history[-1], datetime.now(UTC)
-    record = {"action": action, "by": getpass.getuser(), "at": now.isoformat(timespec="seconds")}
-    record_text = json.dumps(record | {"from": old, "to": new} | details)
-    client = store.client
-    client.set_registered_model_alias(model.name, ALIAS, new)
-    client.set_registered_model_tag(model.name, HISTORY, json.dumps(history[-LONGEST_HISTORY:]))
-    for version in filter(None, (old, new)):
-        client.set_model_version_tag(
-            model.name, version, f"move.{now:%Y%m%dT%H%M%S.%f}", record_text
-        )
+def _exists(store: Store, name: str, version: str) -> bool:
+    try:
+        store.client.get_model_version(name, version)
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+            raise
+        return False
+    return True
+
+
+def _write_history(store: Store, name: str, history: History) -> None:
+    store.client.set_registered_model_tag(name, HISTORY, json.dumps(history[-LONGEST_HISTORY:]))
+
+
+def _write_move(store: Store, name: str, versions: History, record: Mapping[str, object]) -> None:
+    now = datetime.now(UTC)
+    text = json.dumps({**record, "at": now.isoformat(timespec="seconds")})
+    for version in filter(None, versions):
+        store.client.set_model_version_tag(name, version, f"{MOVE}{now:%Y%m%dT%H%M%S.%f}", text)

@@ -11,6 +11,7 @@ from genevote.errors import InputError, first_few
 from genevote.models.predictor import Predictor
 from genevote.models.storage import load_predictor
 from genevote.reporting.console import percent_interval
+from genevote.tracking.champion import notice_champion
 from genevote.tracking.registry import VERSION_SCORES, find_model
 from genevote.tracking.store import Store, all_pages
 
@@ -42,7 +43,9 @@ def split_reference(reference: str) -> tuple[str, str | None]:
 
 def find_version(store: Store, reference: str, default_alias: str) -> ModelVersion:
     name, which = split_reference(reference)
-    aliases, which = existing_model(store, name).aliases, which or default_alias
+    model = existing_model(store, name)
+    notice_champion(store, model)
+    aliases, which = model.aliases, which or default_alias
     if not which.isdigit() and which not in aliases:
         others = "".join(f"{name}@{alias}, " for alias in aliases)
         raise InputError(f"No version of {name} is '{which}'. Name one as {others}{name}/NUMBER.")
@@ -65,7 +68,11 @@ def classes_of(version: ModelVersion) -> list[str]:
 
 
 def predictor_of(store: Store, version: ModelVersion) -> Predictor:
-    with store.downloaded(str(version.run_id), "model/data/predictor") as folder:
+    return logged_predictor(store, str(version.run_id))
+
+
+def logged_predictor(store: Store, run_id: str) -> Predictor:
+    with store.downloaded(run_id, "model/data/predictor") as folder:
         return load_predictor(folder)
 
 
@@ -73,7 +80,10 @@ def version_table(store: Store, name: str | None) -> pd.DataFrame:
     """One readable row for each version of one model, or of all."""
     versions = [version for version in all_versions(store) if name in (None, version.name)]
     names = [name] if name else {version.name for version in versions}
-    aliases = {name: existing_model(store, name).aliases for name in names}
+    aliases = {}
+    for model in (existing_model(store, name) for name in names):
+        notice_champion(store, model)
+        aliases[model.name] = model.aliases
     rows = []
     for version in sorted(versions, key=lambda version: (version.name, int(version.version))):
         tags, number = version.tags, str(version.version)
