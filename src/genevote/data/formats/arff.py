@@ -14,11 +14,12 @@ from genevote.errors import InputError
 ATTRIBUTE = re.compile(
     r"""@attribute\s+(?:'((?:\\.|[^'])*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE
 )
+QUOTED_OR_COMMENT = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|%.*""")
 
 
 def read(path: Path, request: Request) -> Matrix:
     encoding = request.options.encoding
-    text = (line.strip() for line in lines(path, encoding) if not line.lstrip().startswith("%"))
+    text = filter(None, map(_without_comment, lines(path, encoding)))
     names, nominal = [], []
     for line in text:
         if line.lower().startswith("@data"):
@@ -36,6 +37,13 @@ def read(path: Path, request: Request) -> Matrix:
         grid, replace(request, options=options, note_names=[*request.note_names, *nominal])
     )
     return replace(matrix, label=nominal[-1] if nominal else None, findings=matrix.findings[1:])
+
+
+def _without_comment(line: str) -> str:
+    """A % outside quotes starts a comment, anywhere in a line."""
+    if "%" in line:
+        line = QUOTED_OR_COMMENT.sub(lambda match: match[1] or "", line)
+    return line.strip()
 
 
 def _cells(line: str) -> list[str]:
