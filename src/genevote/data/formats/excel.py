@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from python_calamine import CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from genevote.data.cohort import Finding
 from genevote.data.formats.text import Row, header_and_body
@@ -19,7 +19,8 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def read(path: Path, request: Request) -> Matrix:
-    sheets, wanted = worksheets(path), request.options.worksheet
+    wanted = request.options.worksheet
+    sheets = worksheets(path, hidden_too=bool(wanted))
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     if wanted:
         names = [sheet.name for sheet in sheets]
@@ -35,11 +36,13 @@ def read(path: Path, request: Request) -> Matrix:
     return replace(matrix, findings=(choice, *matrix.findings))
 
 
-def worksheets(path: Path) -> list[CalamineSheet]:
+def worksheets(path: Path, *, hidden_too: bool = False) -> list[CalamineSheet]:
+    """The worksheets that the user sees. A hidden one is usually an old or a raw copy."""
     with CalamineWorkbook.from_path(path) as workbook:
         return [
-            workbook.get_sheet_by_name(name, load_merged_cells=False)
-            for name in workbook.sheet_names
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            for sheet in workbook.sheets_metadata
+            if hidden_too or sheet.visible == SheetVisibleEnum.Visible
         ]
 
 
