@@ -1,6 +1,7 @@
 """GEO's series matrix."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -48,20 +49,48 @@ def _until(text: Iterator[str], marker: str) -> Iterator[str]:
 
 
 def _sample_notes(metadata: list[list[str]], n_samples: int) -> Notes:
-    """Characteristics go by each cell's own key, as GEO does not line them up across samples."""
-    characteristics: Notes = {}
-    others: Notes = {}
-    for name, *cells in metadata:
-        if not name.startswith("!Sample_") or len(cells) < n_samples:
-            continue
-        others.setdefault(name.removeprefix("!Sample_"), [c.strip() for c in cells[:n_samples]])
-        for sample, cell in enumerate(cells[:n_samples]):
-            key, colon, value = cell.partition(":")
-            if colon and name.startswith("!Sample_characteristics"):
-                known = next(
-                    (k for k in characteristics if k.lower() == key.strip().lower()), key.strip()
-                )
-                characteristics.setdefault(known, [""] * n_samples)[sample] = value.strip()
-    return characteristics | {
-        name: cells for name, cells in others.items() if name not in characteristics
-    }
+    lines = [
+        (name.removeprefix("!Sample_"), [cell.strip() for cell in cells[:n_samples]])
+        for name, *cells in metadata
+        if name.startswith("!Sample_") and len(cells) >= n_samples
+    ]
+    first, second = (
+        _characteristics([cells for name, cells in lines if name == f"characteristics_{channel}"])
+        for channel in ("ch1", "ch2")
+    )
+    notes = _both_channels(first, second)
+    for name, cells in lines:
+        notes.setdefault(name, cells)
+    return notes
+
+
+def _characteristics(lines: list[list[str]]) -> Notes:
+    """They go by each cell's own key, as GEO does not line them up across samples.
+
+    A key that a sample has twice gives `key` with both values, and `key_1` and `key_2`.
+    """
+    spellings: dict[str, str] = {}
+    values: dict[str, list[list[str]]] = {}
+    for cells in lines:
+        for sample, cell in enumerate(cells):
+            key, colon, value = (part.strip() for part in cell.partition(":"))
+            if colon:
+                key = spellings.setdefault(key.lower(), key)
+                values.setdefault(key, [[] for _ in cells])[sample].append(value)
+    notes: Notes = {}
+    for key, samples in values.items():
+        notes[key] = ["; ".join(dict.fromkeys(given)) for given in samples]
+        parts = list(zip_longest(*samples, fillvalue=""))
+        if len(parts) > 1:
+            notes |= {f"{key}_{number}": list(part) for number, part in enumerate(parts, 1)}
+    return notes
+
+
+def _both_channels(first: Notes, second: Notes) -> Notes:
+    """A key in both channels means the first, unless that is one reference for all samples."""
+    notes = second | first
+    for key in [key for key in first if key in second]:
+        notes[f"{key}_ch1"], notes[f"{key}_ch2"] = first[key], second[key]
+        if len(set(first[key])) == 1 < len(set(second[key])):
+            notes[key] = second[key]
+    return notes
