@@ -3,7 +3,7 @@
 import csv
 import gzip
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from statistics import median_high, mode
 
@@ -69,7 +69,7 @@ def header_and_body(
 ) -> tuple[Row, Iterator[Row]]:
     """The header below any title, and the rows at its width. `wanted` names mark the header."""
     filled = (row for row in rows if any(cell.strip() for cell in row))
-    first = list(islice(filled, ROWS_TO_JUDGE))
+    first = _without_comment_block(list(islice(filled, ROWS_TO_JUDGE)))
     if not first:
         raise InputError("It is empty.")
     usual = median_high(map(_filled, first[len(first) // 2 :]))
@@ -86,6 +86,14 @@ def header_and_body(
         if mode(map(len, body)) == len(first[start]) + 1 and width == len(header) + 1:
             header = ["", *header]  # R gives the column of row names no header
     return header, fitted(chain(body, filled), len(header), pad=pad)
+
+
+def _without_comment_block(rows: list[Row]) -> list[Row]:
+    """cBioPortal describes its columns in # rows above the header. A lone one is the header."""
+    comments = list(takewhile(lambda row: row[0].startswith("#"), rows))
+    below = rows[len(comments) :]
+    as_wide = [row for row in comments if below and _used(row) == _used(below[0]) > 1]
+    return below if len(as_wide) > 1 else rows
 
 
 def fitted(rows: Iterable[Row], width: int, *, pad: bool = False) -> Iterator[Row]:
