@@ -63,7 +63,7 @@ def gct_12(X, y, folder):
     (folder / "t.gct").write_text(f"#1.2\n{X.shape[1]}\t{len(X)}\n{body}")
     codes = " ".join(str(int(label == "sain")) for label in y)
     (folder / "t.cls").write_text(f"{len(y)} 2 1\n# tumeur_é sain\n{codes}\n")
-    return folder / "t.gct", {"sheet": folder / "t.cls"}
+    return folder / "t.gct", {"sheet": folder / "t.cls", "cls": "genepattern"}
 
 
 def gct_13(X, y, folder):

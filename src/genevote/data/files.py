@@ -74,11 +74,14 @@ def read_matrix(path: Path, request: Request) -> Matrix:
     return matrix
 
 
+def read_cls(path: Path, encoding: str | None, order: str | None) -> Notes:
+    with reading(path):
+        return {"class": gct.read_cls(path, encoding, order)}
+
+
 def read_notes(path: Path, encoding: str | None, wanted: Collection[str] = ()) -> Notes:
     """A table of text, such as a sample sheet. `wanted` names help to find its header."""
     with reading(path):
-        if suffix(path) == ".cls":
-            return {"class": gct.read_cls(path, encoding)}
         header, body = text.header_and_body(_rows(path, encoding, wanted), wanted, pad=True)
         columns = list(zip(*body, strict=True))
         if not columns:

@@ -90,11 +90,14 @@ def read_labelled(
 
 def _read_sheet(options: CohortOptions, named: list[str]) -> tuple[Notes, bool]:
     """The sheet, and whether it is joined by position."""
-    if not options.sheet:
+    path = files.existing(options.sheet) if options.sheet else None
+    if path and files.suffix(path) == ".cls":
+        return files.read_cls(path, options.encoding, options.cls), True
+    if options.cls:
+        raise InputError("cls= says how to read a CLS file, and sheet= names none. Leave it out.")
+    if path is None:
         return {}, False
-    path = files.existing(options.sheet)
-    by_position = options.join == "position" or files.suffix(path) == ".cls"
-    return files.read_notes(path, options.encoding, named), by_position
+    return files.read_notes(path, options.encoding, named), options.join == "position"
 
 
 def _read_matrix(dataset: str, request: Request) -> Matrix:

@@ -31,6 +31,9 @@ class LabelOptions(FileOptions):
     join: Literal["id", "position"] = Field(
         default="id", description="id or position: how the sheet's rows find their samples"
     )
+    cls: Literal["gsea", "genepattern"] | None = Field(
+        default=None, description="gsea or genepattern, where they read a CLS file differently"
+    )
     group: Text = Field(default=None, description="the column of patients, who stay in one fold")
     classes: Names = Field(default=None, description="the classes to keep")
     find_replicates: bool = Field(default=True, description="group samples that are near copies")

@@ -1,6 +1,5 @@
 """GCT 1.2 and 1.3, and the CLS files that go with them."""
 
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -40,12 +39,10 @@ def read(path: Path, request: Request) -> Matrix:
     )
 
 
-def read_cls(path: Path, encoding: str | None) -> list[str]:
+def read_cls(path: Path, encoding: str | None, order: str | None) -> list[str]:
     """One label a sample, in the order of the matrix."""
     text = lines(path, encoding)
-    sizes, names = (
-        [*(line.lstrip("#").split() for line in islice(text, 1)), []][0] for _ in range(2)
-    )
+    sizes, names = next(text, "").split(), next(text, "").lstrip("#").split()
     labels = [label for line in text for label in line.split()]
     if len(sizes) != 3 or sizes[0] != str(len(labels)) or sizes[1] != str(len(names)):
         raise InputError(
@@ -53,14 +50,32 @@ def read_cls(path: Path, encoding: str | None) -> list[str]:
             "and the classes' names, and a label for each sample. This one has "
             f"{len(labels)} labels."
         )
-    if set(labels) <= {str(code) for code in range(len(names))} and set(labels) != set(names):
-        return [names[int(label)] for label in labels]
     if set(labels) <= set(names):
         return labels
-    # Any other labels stand for the names in order of first appearance.
-    seen = list(dict.fromkeys(labels))
-    if len(seen) != len(names) or (all(map(str.isdigit, seen)) and seen != sorted(seen, key=int)):
+    name_of = _class_names(list(dict.fromkeys(labels)), names, order)
+    return [name_of[label] for label in labels]
+
+
+def _class_names(seen: list[str], names: list[str], order: str | None) -> dict[str, str]:
+    """GenePattern takes a label for a name's number, and GSEA hands out the names in turn."""
+    readings = {}
+    if set(seen) <= {str(code) for code in range(len(names))}:
+        readings["genepattern"] = {label: names[int(label)] for label in seen}
+    elif len(seen) == len(names) and all(map(str.isdigit, seen)):
+        readings["genepattern"] = dict(zip(sorted(seen, key=int), names, strict=True))
+    if len(seen) == len(names):
+        readings["gsea"] = dict(zip(seen, names, strict=True))
+    if not readings:
         raise InputError(
             f"Its labels do not match its class names. Number them from 0 to {len(names) - 1}."
         )
-    return [names[seen.index(label)] for label in labels]
+    if order in readings:
+        return readings[order]
+    if len(readings) == 2 and readings["gsea"] != readings["genepattern"]:
+        first = seen[0]
+        raise InputError(
+            f"Its first label is {first}, so GSEA and GenePattern name its classes differently. "
+            f"Add cls=gsea if the first sample is '{readings['gsea'][first]}', or cls=genepattern "
+            f"if it is '{readings['genepattern'][first]}'."
+        )
+    return next(iter(readings.values()))
