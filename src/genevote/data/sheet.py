@@ -22,8 +22,26 @@ def join_by_position(sheet: Notes, samples: list[str]) -> Finding:
         raise InputError(
             f"The sheet has {len(first):,} samples, but the matrix has {len(samples):,}."
         )
+    for name, cells in sheet.items():
+        _refuse_another_order(name, cells, samples)
     pairs = first_few((f"{a} with {b}" for a, b in zip(samples, first, strict=True)), 3)
     return Finding(f"The sheet is joined by position: {pairs}.")
+
+
+def _refuse_another_order(name: str, cells: list[str], samples: list[str]) -> None:
+    """A column that holds most of the samples' ids shows where each row belongs."""
+    ids, wanted = list(map(bare_id, cells)), list(map(bare_id, samples))
+    shared = set(ids) & set(wanted)
+    # Small whole numbers are shared by chance, as with a rank or an age.
+    by_chance = all(map(str.isdigit, shared)) and not words.means(words.SAMPLE_ID, name)
+    if len(shared) <= len(samples) / 2 or (by_chance and len(shared) < len(samples)):
+        return
+    for row, (given, expected) in enumerate(zip(ids, wanted, strict=True)):
+        if given != expected and given in shared:
+            raise InputError(
+                f"join=position would give '{samples[row]}' the sheet's row for '{cells[row]}': "
+                "the sheet has the same ids in another order. Leave out join=, to join by id."
+            )
 
 
 def join_by_id(
