@@ -10,11 +10,6 @@ from genevote.data.matrix import Notes
 from genevote.data.names import find_name, folded
 from genevote.errors import InputError, first_few, unknown
 
-NO_LABEL = {"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", "--", "unknown", "not reported"}
-NO_LABEL |= {
-    f"[{text}]" for text in ("not available", "not applicable", "not evaluated", "unknown")
-}
-
 
 def note(notes: Notes, key: str, name: str) -> list[str]:
     """The note that a key such as `label=` names."""
@@ -42,7 +37,7 @@ def default_label(notes: Notes, candidates: list[str]) -> str | None:
 def default_group(notes: Notes) -> str | None:
     """A note that names patients, some of them more than once."""
     for name, cells in notes.items():
-        known = [cell for cell in cells if folded(cell) not in NO_LABEL]
+        known = [cell for cell in cells if not words.is_missing(cell)]
         if words.means(words.PATIENT, name) and 1 < len(set(known)) < len(known):
             return name
     return None
@@ -72,7 +67,7 @@ def read_labels(
                 f"Labels that differ only in case or spaces are merged: {first_few(merges)}.", True
             )
         )
-    unlabelled = labels.map(folded).isin(NO_LABEL)
+    unlabelled = labels.map(words.is_missing).astype(bool)
     if unlabelled.all():
         raise InputError("No sample has a label. Check label= and the sheet's sample ids.")
     if unlabelled.any():

@@ -1,9 +1,10 @@
 """Whether a table has samples or genes in its rows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from genevote.data import vocabulary as words
+from genevote.data.gene_ids import is_known_gene
 from genevote.data.grid import Grid
 from genevote.data.limits import ANNOTATION_ALLOWANCE, MOST_SAMPLES
 from genevote.data.matrix import Request
@@ -13,6 +14,7 @@ from genevote.models.gene_names import ensembl_stem
 
 LEADING_COLUMNS = 4  # where the rows' names are looked for
 MANY_GENES = 1000
+NAMES_TO_JUDGE = 500
 
 # For each kind of evidence: what speaks for samples in rows, and what for genes in rows.
 Evidence = tuple[str, float, float]
@@ -62,6 +64,12 @@ def _evidence(grid: Grid, request: Request) -> Iterator[Evidence]:
             max(_shared_ids(side, column) for side in sides for column in ids) / n_rows,
             max(_shared_ids(header, column) for column in ids) / n_columns,
         )
+    # Before the corner cell, which may name either side: Xena writes `sample` above the genes.
+    yield (
+        "the look of the ids",
+        _mostly(_is_surely_a_gene, header) + _mostly(words.SAMPLE_VALUE.fullmatch, sides[0]),
+        _mostly(_is_surely_a_gene, sides[0]) + _mostly(words.SAMPLE_VALUE.fullmatch, header),
+    )
     corner = header[:LEADING_COLUMNS]
     yield (
         "the first columns' names",
@@ -74,16 +82,18 @@ def _evidence(grid: Grid, request: Request) -> Iterator[Evidence]:
         0,
     )
 
-    def mostly(pattern: re.Pattern[str], names: list[str]) -> bool:
-        return sum(pattern.fullmatch(name) is not None for name in names) > len(names) / 2
-
-    yield (
-        "the look of the ids",
-        mostly(words.GENE_ID, header) or mostly(words.SAMPLE_VALUE, sides[0]),
-        mostly(words.GENE_ID, sides[0]) or mostly(words.SAMPLE_VALUE, header),
-    )
     if max(n_rows, n_columns) >= max(MANY_GENES, 5 * min(n_rows, n_columns)):
         yield "the table's shape", n_columns, n_rows
+
+
+def _is_surely_a_gene(name: str) -> bool:
+    """Letters and a number are how samples are named too: C3, F12, S10023."""
+    return is_known_gene(name) and re.fullmatch(r"[A-Za-z]{1,2}\d+", name) is None
+
+
+def _mostly(test: Callable[[str], object], names: list[str]) -> bool:
+    judged = names[:: 1 + len(names) // NAMES_TO_JUDGE]
+    return sum(bool(test(name)) for name in judged) > len(judged) / 2
 
 
 def _shared_ids(names: list[str], ids: list[str]) -> int:

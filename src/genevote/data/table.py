@@ -4,25 +4,26 @@ import re
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 from genevote.arrays import Floats, Mask
 from genevote.data import vocabulary as words
 from genevote.data.cohort import Finding
 from genevote.data.grid import Grid
+from genevote.data.header import refuse_values_as_header
 from genevote.data.layout import samples_are_rows
 from genevote.data.matrix import Matrix, Notes, Request
 from genevote.data.names import distinct, find_name, folded, numbered, overlap
-from genevote.errors import InputError, first_few, unknown
+from genevote.errors import first_few, unknown
 from genevote.models.gene_names import ensembl_stem
 
 MOST_NOTES_BY_NAME = 60  # more names of one kind are a way of naming genes, not annotation
+GENES_TO_JUDGE = 500
 EDGE = 12  # columns at either end that are not taken as proof of how genes are named
 
 
 def read_grid(grid: Grid, request: Request) -> Matrix:
-    numbers_as_names = sum(bool(re.fullmatch(r"-?\d*[.,]\d+", name)) for name in grid.header)
-    if numbers_as_names > len(grid.header) / 2 or 0 < numbers_as_names == len(grid.header) - 1:
-        raise InputError("Its first row holds values. Add a header row that names the columns.")
+    refuse_values_as_header(grid)
     by_samples, reason = samples_are_rows(grid, request)
     decision = Finding(f"{'Samples' if by_samples else 'Genes'} are in rows, going by {reason}.")
     read = _samples_in_rows if by_samples else _genes_in_rows
@@ -38,8 +39,8 @@ def _samples_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
     id_name = _sample_id_column(notes, request)
     samples = None if id_name is None else notes[id_name]
     row_names = samples or [str(row + 1) for row in range(len(grid.numbers))]
-    rows = np.flatnonzero([folded(name) not in ("total", "sum") for name in row_names])
     genes = np.flatnonzero(~is_note)
+    rows = np.flatnonzero(~_summaries(row_names, grid.numbers[:, genes[:GENES_TO_JUDGE]]))
     notes = {name: [cells[row] for row in rows] for name, cells in notes.items()}
     return Matrix(
         grid.expression(rows, genes, [row_names[row] for row in rows]),
@@ -62,6 +63,10 @@ def _genes_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
     is_note |= _named(header, [*(options.ignore or []), *filter(None, [options.gene_id])])
     is_note[0] |= _counts_up(grid.numbers[:, 0]) or overlap(grid.column(0), request.note_names) > 0
     is_note[0] |= overlap(grid.column(0), request.known_genes) > len(request.known_genes) / 2
+    candidates = np.flatnonzero(~is_note)
+    is_note[candidates] = _summaries(
+        [header[j] for j in candidates], grid.numbers[:GENES_TO_JUDGE, candidates].T
+    )
     samples, repeats = np.flatnonzero(~is_note), Counter(header)
     notes = {
         header[j]: grid.column(j)
@@ -78,7 +83,6 @@ def _genes_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
     is_note_row = _sample_notes(
         row_names, grid.numbers[:, samples].T, grid.is_text[:, samples].T, request
     )
-    is_note_row |= [words.means(words.COUNTER_SUMMARY, name) for name in row_names]
     note_rows, genes = np.flatnonzero(is_note_row), np.flatnonzero(~is_note_row)
     note_names = distinct(row_names[row] for row in note_rows)
     gene_names = [row_names[row] for row in genes]
@@ -106,6 +110,7 @@ def _sample_notes(names: list[str], numbers: Floats, is_text: Mask, request: Req
     if by_name.sum() > MOST_NOTES_BY_NAME:
         by_name &= [" " not in words.spaced(name) for name in names]
     is_note = by_name | _mostly_text(numbers, is_text)
+    is_note |= [words.means(words.COUNTER_SUMMARY, name) for name in names]
     is_note |= np.array([not name for name in names]) & np.isnan(numbers).all(axis=0)
     # A sheet's column of TP53 status does not make the gene TP53 a note.
     is_note |= _named(
@@ -115,6 +120,21 @@ def _sample_notes(names: list[str], numbers: Floats, is_text: Mask, request: Req
     is_note &= ~np.isin(names, list(request.known_genes))
     options = request.options
     return is_note | _named(names, [*(options.ignore or []), *filter(None, [options.id])])
+
+
+def _summaries(names: list[str], values: Floats) -> Mask:
+    """Which of these samples are named as the others' total or mean, and really are that."""
+    is_summary = np.array([words.means(words.SUMMARY, name) for name in names], dtype=bool)
+    if not is_summary.any() or is_summary.all():
+        return np.zeros_like(is_summary)
+    others = pd.DataFrame(values[~is_summary])
+    summaries = others.agg(["sum", "mean", "median"]).to_numpy()
+    for row in np.flatnonzero(is_summary):
+        # Rounded as a spreadsheet shows it: to whole numbers at worst.
+        rounding = 0.005 if (values[row] % 1 > 0).any() else 0.5
+        matches = np.isclose(values[row], summaries, rtol=0.005, atol=rounding)
+        is_summary[row] = matches.mean(axis=1).max() > 0.5
+    return is_summary
 
 
 def _mostly_text(numbers: Floats, is_text: Mask) -> Mask:

@@ -44,10 +44,11 @@ GENE_NOTE = _words(
     r"id|name|(gene )?(description|title|biotype|type)",
     r"(gene |effective |transcript )?(width|length)",
     r"chr|chrom|chromosome|start|end|stop|strand|position|gc( content)?",
-    r"total|sum|mean|average|base mean|log2? ?(fc|fold change)|padj|fdr|(.* )?p ?val(ue)?",
+    r"base mean|log2? ?(fc|fold change)|padj|fdr|(.* )?p ?val(ue)?",
     r"(.* )?(call|detection)( \d+)?",
     _UNNAMED,
 )
+SUMMARY = _words(r"(grand |row |column )?(total|sum|mean|average|median)")
 SYMBOL = _words(r"(gene |hgnc |hugo )?symbol", r"(external )?gene name")
 DESCRIPTION = _words(r"(gene )?(description|title)")
 COUNTER_SUMMARY = _words(  # what HTSeq and STAR append to their counts
@@ -55,9 +56,6 @@ COUNTER_SUMMARY = _words(  # what HTSeq and STAR append to their counts
     r"n (unmapped|multimapping|no feature|ambiguous)",
 )
 
-GENE_ID = _words(
-    r"ENS[A-Z]*[GT]\d+.*", r".+_at", r"ILMN_\d+", r"A_\d+_P\d+", r"(gene|probe)[ _]?\d+"
-)
 SAMPLE_VALUE = _words(r"GSM\d+", r"TCGA[-.].+", r"[SED]RR\d+", r"(sample|patient)[ _]?\d+")
 PLAIN_WORDS = re.compile(r"\D*[a-z]{4}\D*")  # unlike gene symbols and probe ids
 SPREADSHEET_DATE = _words(
@@ -66,6 +64,18 @@ SPREADSHEET_DATE = _words(
     r"\d{4}-\d\d-\d\d( .*)?",
     r"\d{1,2}[/.]\d{1,2}[/.]\d{2,4}",
 )
+
+
+MISSING = _words(
+    r"|n ?a|n/a|nan|null|\?+|unk(nown)?|missing|unavailable|unspecified|no (data|information)",
+    r"not (available|applicable|evaluated|evaluable|stated|reported|known|done|assessed|tested"
+    r"|determined|specified|collected|recorded|performed|provided|given|documented|measured)",
+)
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell of text stands for no value. A lone - is a class, as in ER status."""
+    return cell != "-" and means(MISSING, cell.strip("[]<>' "))
 
 
 def means(pattern: re.Pattern[str], name: str) -> bool:
