@@ -16,6 +16,24 @@ _ID = r"( ?(ids?|names?|no|nr|num|number|code|barcode))?"
 _UNNAMED = r"|unnamed \d+|index|index level \d+|row ?(names?|number)?"
 
 PATIENT = _words(rf"(patient|subject|donor|individual|participant){_ID}")
+PATIENT_OR_KIN = _words(
+    PATIENT.pattern,
+    rf"(cases?|pairs?|person|pat|pt|animal|mouse|family|submitter){_ID}",
+    r"pid|mrn|usubjid|subjid",
+    r"([a-z]+ ){1,2}(patient|subject|donor|participant|case|submitter) (id|barcode|uuid|number)",
+    r"(patient|subject|donor|participant|case) (submitter id|identifier|uuid|key|ref|label)",
+)
+# Anatomy is biology, so a site counts only alone or as a place of collection.
+BATCH = _words(
+    rf"([a-z]+ ){{0,2}}(batch|plate|flow ?cell|lane|scanner|sequencer|instrument|operator){_ID}",
+    rf"((study|collection|clinical|source|tissue source|recruitment|sequencing) )?"
+    rf"(site|cent(er|re)|hospital|lab|laboratory|institut(e|ion)){_ID}",
+    rf"((seq|sequencing) )?(run|chip|slide|platform|kit|lot|study|series|data ?set|tss){_ID}",
+    r"(scan|run|hyb(ridi[sz]ation)?|seq(uencing)?|processing|extraction|library) date",
+)
+ENDPOINT = _words(
+    r"([te] )?(os|pfs|dfs|rfs|dss|css|pfi|dfi|dmfs|drfs|bcss|bmi|ecog|pcr)( \d*[a-z]+)*"
+)
 SAMPLE = _words(rf"(samples?|specimen|array|cell){_ID}", "barcode", "geo accession")
 SAMPLE_ID = _words(SAMPLE.pattern, "id", "name", _UNNAMED)
 CONTROL = _words("control|ctrl|normal|healthy|benign|untreated|negative|^non|^no$|^wt$")
@@ -71,6 +89,13 @@ MISSING = _words(
     r"not (available|applicable|evaluated|evaluable|stated|reported|known|done|assessed|tested"
     r"|determined|specified|collected|recorded|performed|provided|given|documented|measured)",
 )
+
+
+def is_phrase(name: str) -> bool:
+    """Several words, of which one is plain: `Lymph nodes`, `PFI.time`, `AFP (ng/ml)`."""
+    parts = re.findall(r"[^\W_]+", spaced(re.sub(r"__\d+$", "", name)))
+    is_plain = any(re.fullmatch(r"[A-Za-z][a-z]{3,}", part) for part in parts)
+    return len(parts) > 1 and (is_plain or re.search(r"[\[(].*[/%].*[\])]", name) is not None)
 
 
 def is_missing(cell: str) -> bool:
