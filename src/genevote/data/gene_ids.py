@@ -1,7 +1,6 @@
 """Which names are known to be genes."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -23,21 +22,12 @@ ACCESSION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class HumanGenes:
-    """Names in upper case."""
-
-    symbols: frozenset[str]
-    aliases: frozenset[str]  # old symbols and nicknames, many of them clinical words too (PSA)
-
-
 @cache
-def human_genes() -> HumanGenes:
+def approved_symbols() -> frozenset[str]:
+    """In upper case. Aliases are no evidence: many are clinical words too, such as PSA and RFS."""
     with (files("genevote.data") / "embedded" / "human_genes.tsv.gz").open("rb") as file:
-        table = pd.read_csv(file, sep="\t", compression="gzip", dtype=str, keep_default_na=False)
-    symbols = frozenset(table["symbol"].str.upper())
-    aliases = frozenset("|".join(table["aliases"]).upper().split("|"))
-    return HumanGenes(symbols, aliases - symbols - {""})
+        table = pd.read_csv(file, sep="\t", compression="gzip", usecols=["symbol"], na_filter=False)
+    return frozenset(table["symbol"].str.upper())
 
 
 def bare_symbol(name: str) -> str:
@@ -52,7 +42,7 @@ def bare_symbol(name: str) -> str:
 
 def is_known_gene(name: str) -> bool:
     """An approved symbol, or an id from one of the usual databases or platforms."""
-    return bare_symbol(name) in human_genes().symbols or ACCESSION.fullmatch(name) is not None
+    return bare_symbol(name) in approved_symbols() or ACCESSION.fullmatch(name) is not None
 
 
 def series_of(name: str) -> str:
