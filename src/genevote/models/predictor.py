@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, Mask
 from genevote.errors import InputError
 from genevote.models.gene_names import find_genes
 from genevote.models.panel import PanelModel
@@ -14,6 +14,8 @@ from genevote.models.provenance import Provenance, fingerprints
 from genevote.models.scale_check import ScaleCheck
 from genevote.models.transform import transformed
 
+# Shares of a usual sample's reads. A tenth of the total moves each log2 value by 0.15.
+MOST_READS_MISSING, MOST_READS_AT_ZERO = 0.1, 0.5
 UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
 
 
@@ -59,8 +61,12 @@ class Predictor:
         values = transformed(raw, self.transform)[:, self.panel_columns]
         gaps, size = np.isnan(values).sum(axis=1), values.shape[1]
         refusals = np.select(
-            [infinite, gaps > size / 2],
-            ["it has infinite values", "most of the model's genes have no value"],
+            [infinite, gaps > size / 2, self._lacks_a_total(raw)],
+            [
+                "it has infinite values",
+                "most of the model's genes have no value",
+                "it lacks the counts of many genes, which the model needs for the sample's total",
+            ],
             default=np.array(self.scale.objections(raw), dtype=object),
         )
         called = refusals == ""
@@ -76,6 +82,16 @@ class Predictor:
             _warning(*row, size) for row in zip(refusals, unusual, gaps, strict=True)
         ]
         return table
+
+    def _lacks_a_total(self, raw: Floats) -> Mask:
+        """Without the other genes' reads, every gene of the panel would seem higher than it is."""
+        if self.transform != "log_cpm":
+            return np.zeros(len(raw), dtype=bool)
+        usual_shares = self.means / self.means.sum()
+        filled_with_zeros = ((raw == 0) @ usual_shares > MOST_READS_AT_ZERO) & (
+            (raw == 0).mean(axis=1) > (1 + self.scale.most_zeros) / 2
+        )
+        return (np.isnan(raw) @ usual_shares > MOST_READS_MISSING) | filled_with_zeros
 
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""

@@ -9,6 +9,7 @@ from genevote.arrays import Floats
 
 OTHER_SCALE = "not on the training data's scale: "
 FEW_GENES = 5  # with fewer, one gene's biology can move the whole sample
+FEW_READS = 5  # whole numbers that are never so small may as well be rounded intensities
 HIGHEST_LOG = 30.0  # no logged expression value is larger
 
 
@@ -32,7 +33,7 @@ class ScaleCheck:
             highest_level=float(levels.max()),
             has_negatives=bool((raw < 0).any()),
             most_zeros=float(_mean(raw == 0, raw).max()),
-            needs_counts=normalises and not (raw % 1 > 0).any(),
+            needs_counts=normalises and not (raw % 1 > 0).any() and bool((raw < FEW_READS).any()),
             normalises_depth=normalises,
         )
 
