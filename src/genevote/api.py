@@ -6,7 +6,6 @@ from genevote.commands.compose import compose_run
 from genevote.commands.compute import workers
 from genevote.data.cohort import Cohort
 from genevote.data.load import read_cohort
-from genevote.data.replicates import group_replicates
 from genevote.evaluation.preflight import check_plan
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.study import Study
@@ -24,10 +23,7 @@ def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
     (62, 7)
     """
     config = compose_run({"dataset": cohort.name if isinstance(cohort, Cohort) else cohort, **keys})
-    if isinstance(cohort, Cohort):
-        cohort = group_replicates(cohort, near_copies=config.find_replicates)
-    else:
-        cohort = read_cohort(cohort, config, config.cv.split)
+    cohort = read_cohort(cohort, config, config.cv.split)
     plan = config.plan()
     check_plan(plan)
     studies = [Study.of(cohort, plan)]

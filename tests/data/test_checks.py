@@ -74,14 +74,15 @@ def test_a_copy_of_the_label_is_no_gene(load):
     read = load(replace(cohort, X=X))
     assert "g20" not in read.X
     assert "left out: g20" in findings(read)
-    assert "may be copies of the label: g21" in findings(read)
+    assert "'g21' is confounded with the label" in findings(read)
 
 
 def test_counts_are_normalised_so_that_depth_cannot_give_the_class_away(load):
     rng, y = np.random.default_rng(0), simulated(60).y
     depth = np.where(y == "class_0", 1, 1.5)[:, None]
     counts = pd.DataFrame(rng.negative_binomial(5, 5 / (5 + 300 * depth), (60, 200)), y.index)
-    cohort, keys = Cohort(counts.add_prefix("g"), y), quick_keys(arms=["svm_all_genes"])
+    cohort = Cohort(counts.add_prefix("g"), y)
+    keys = quick_keys(arms=["svm_all_genes"], accept_confounders="depth")
     assert "look like raw counts" in findings(load(cohort))
     assert compare(load(cohort), **keys).table["accuracy"][0] < 0.7
     assert compare(load(cohort, transform="none"), **keys).table["accuracy"][0] > 0.9
@@ -119,4 +120,5 @@ def test_a_coded_label_beside_the_genes_is_named_as_a_copy(load):
     cohort = simulated()
     read = load(cohort, {"G999": cohort.codes})
     assert "G999" not in read.X
-    assert "copies of the label, and not used as genes: G999" in findings(read)
+    assert "copies of the label, not genes, and are left out: G999" in findings(read)
+    assert "not used as genes: status" in findings(load(cohort, {"status": cohort.codes}))

@@ -34,3 +34,5 @@ def execute(keys: dict[str, str]) -> None:
         else:
             for finding in split_findings(cohort, config.cv, splits):
                 print(finding)
+            if any(finding.stops_a_run for finding in cohort.findings):
+                print("Warning: A run would be refused, for what is confounded with the label.")

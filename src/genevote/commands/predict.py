@@ -6,8 +6,8 @@ from pathlib import Path
 from pydantic import Field
 
 from genevote.commands.model_keys import VersionKeys
-from genevote.data.load import read_samples
 from genevote.data.options import FileOptions
+from genevote.data.sources import read_samples
 from genevote.data.spreadsheet import write_csv
 from genevote.errors import InputError, first_few, writing
 from genevote.evaluation.new_samples import call_file

@@ -1,24 +1,19 @@
-"""What would spoil a result, found without fitting anything."""
+"""What a cohort's names and values show by themselves."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2_contingency
 
 from genevote.data import vocabulary as words
 from genevote.data.cohort import Cohort, Finding
 from genevote.data.names import find_name, repeated
 from genevote.errors import InputError, first_few
-from genevote.models.transform import TRANSFORMS, looks_like_counts
-
-SURE_COPY_SAMPLES = 12  # with fewer, one of many sparse genes could match the label by chance
+from genevote.models.transform import TRANSFORMS
 
 
-def name_findings(samples: list[str], genes: list[str]) -> Iterator[Finding]:
-    ends = genes if len(genes) < 7 else [*genes[:3], "…", *genes[-3:]]
-    yield Finding(f"Genes: {first_few(ends, 7)}.")
+def repeat_findings(samples: list[str], genes: list[str]) -> Iterator[Finding]:
     if twice := repeated(samples):
         yield Finding(f"Sample ids repeat, and each stays in one fold: {first_few(twice)}.", True)
     if twice := repeated(genes):
@@ -26,27 +21,49 @@ def name_findings(samples: list[str], genes: list[str]) -> Iterator[Finding]:
         yield Finding(
             f"{extra:,} gene ids repeat an earlier one, and get __2, __3, …: {first_few(twice)}."
         )
+
+
+def noting_genes(cohort: Cohort) -> Cohort:
+    genes = cohort.X.columns.tolist()
+    ends = genes if len(genes) < 7 else [*genes[:3], "…", *genes[-3:]]
+    findings = [Finding(f"Genes: {first_few(ends, 7)}.", topic="genes")]
     if dates := [gene for gene in genes if words.SPREADSHEET_DATE.fullmatch(gene)]:
-        yield Finding(
+        text = (
             f"A spreadsheet seems to have turned {len(dates):,} gene names into dates, as it does "
-            f"with SEPT2 and MARCH1: {first_few(dates)}. Export them again as text.",
-            warning=True,
+            f"with SEPT2 and MARCH1: {first_few(dates)}. Export them again as text."
         )
+        findings.append(Finding(text, warning=True))
+    return cohort.noting(*findings, *_label_copy_findings(cohort))
+
+
+def _label_copy_findings(cohort: Cohort) -> Iterator[Finding]:
+    """Name the numeric notes that repeat the label, as a user may take them for genes."""
+    if cohort.y is None or cohort.notes is None:
+        return
+    copies = [
+        name
+        for name, cells in cohort.notes.items()
+        if find_name(str(cohort.y.name), [str(name)]) is None
+        and cells.nunique() == len(cohort.classes)
+        and len(set(zip(cells, cohort.labels, strict=True))) == len(cohort.classes)
+        and pd.to_numeric(cells, errors="coerce").notna().all()
+    ]
+    if copies:
+        yield Finding(f"These are copies of the label, and not used as genes: {first_few(copies)}.")
 
 
 def with_transform(cohort: Cohort, asked: str) -> Cohort:
-    raw = cohort.raw
+    """`transform=`, or else the cohort's own, or else the one that its values call for."""
+    chosen = cohort.transform if asked == "auto" else asked
+    cohort = replace(cohort, transform=chosen)
+    raw, transform = cohort.raw, cohort.transform_used
     empty = np.isnan(raw).all(axis=1)
     if empty.any():
         raise InputError(
             f"These samples have no values: {first_few(cohort.X.index[empty])}. Remove them."
         )
-    transform = asked if asked != "auto" else "log_cpm" if looks_like_counts(raw) else "none"
-    low, middle, high = (
-        np.nanmin(raw),
-        np.nanmedian(raw[:, :: 1 + raw.size // 10**6]),
-        np.nanmax(raw),
-    )
+    low, high = np.nanmin(raw), np.nanmax(raw)
+    middle = np.nanmedian(raw[:, :: 1 + raw.size // 10**6])
     if transform != "none" and low < 0:
         raise InputError(
             f"transform={transform} takes a log, but values go down to {low:g}. Use transform=none."
@@ -55,89 +72,12 @@ def with_transform(cohort: Cohort, asked: str) -> Cohort:
         raise InputError(
             f"These samples have no counts at all: {first_few(cohort.X.index[empty])}. Remove them."
         )
-    cause = " They look like raw counts." if transform != asked and transform != "none" else ""
-    findings = [
-        Finding(
-            f"Values run from {low:,.6g} to {high:,.6g}, with a median near "
-            f"{float(f'{middle:.3g}'):,g}.{cause} "
-            f"Transform: {TRANSFORMS[transform]}."
-        )
+    cause = " They look like raw counts." if chosen == "auto" and transform != "none" else ""
+    texts = [
+        f"Values run from {low:,.6g} to {high:,.6g}, with a median near "
+        f"{float(f'{middle:.3g}'):,g}.{cause} Transform: {TRANSFORMS[transform]}."
     ]
     if gaps := int(np.isnan(raw).sum()):
-        findings.append(
-            Finding(f"{gaps:,} values are missing. Each fold fills them with its training means.")
-        )
+        texts.append(f"{gaps:,} values are missing. Each fold fills them with its training means.")
+    findings = (Finding(text, topic="values") for text in texts)
     return replace(cohort, transform=transform).noting(*findings)
-
-
-def without_label_copies(cohort: Cohort) -> Cohort:
-    """Drop columns that the label alone decides, and name those that nearly are such."""
-    if len(cohort.classes) < 2 or len(cohort.classes) > len(cohort.X) / 2:
-        return cohort
-    values, codes = cohort.raw, cohort.codes
-    contrasts = np.eye(len(cohort.classes))[codes]
-    centred = np.nan_to_num(values - pd.DataFrame(values).mean().to_numpy(), copy=False)
-    total = np.einsum("ij,ij->j", centred, centred)
-    between = (np.square(contrasts.T @ centred) / contrasts.sum(axis=0)[:, None]).sum(axis=0)
-    explained = between / np.where(total > 1e-20, total, np.inf)
-    suspects = np.flatnonzero(explained > 0.75)
-    few_levels = [len(np.unique(values[:, gene])) <= len(cohort.classes) + 1 for gene in suspects]
-    enough = len(values) >= SURE_COPY_SAMPLES
-    exact = suspects[(explained[suspects] > 1 - 1e-9) & enough]
-    near = suspects[
-        (np.array(few_levels, dtype=bool) & enough)
-        | (explained[suspects] > (0.99 if enough else 1 - 1e-9))
-    ]
-    genes = cohort.X.columns
-    if len(near := np.setdiff1d(near, exact)):
-        text = (
-            f"These genes may be copies of the label: {first_few(genes[near])}. If they are not "
-            "measurements, leave them out with ignore=[...]."
-        )
-        cohort = cohort.noting(Finding(text, warning=True))
-    if len(exact) == len(genes):
-        raise InputError("Every gene is a copy of the label. Check dataset= and label=.")
-    if len(exact):
-        text = (
-            "These are copies of the label, not genes, and are left out: "
-            f"{first_few(genes[exact])}."
-        )
-        cohort = replace(cohort, X=cohort.X.drop(columns=genes[exact])).noting(Finding(text, True))
-    return cohort
-
-
-def label_note_findings(labels: pd.Series, notes: pd.DataFrame, label: str) -> Iterator[Finding]:
-    """Name the numeric notes that repeat the label, as a user may take them for genes."""
-    copies = [
-        name
-        for name, cells in notes.items()
-        if find_name(label, [name]) is None
-        and cells.nunique() == labels.nunique() == len(set(zip(cells, labels, strict=True)))
-        and pd.to_numeric(cells, errors="coerce").notna().all()
-    ]
-    if copies:
-        yield Finding(f"These are copies of the label, and not used as genes: {first_few(copies)}.")
-
-
-def batch_findings(labels: pd.Series, batches: pd.Series) -> Iterator[Finding]:
-    table = pd.crosstab(batches.to_numpy(), labels.to_numpy()).to_numpy()
-    if min(table.shape) < 2:
-        yield Finding(
-            f"'{batches.name}' or the label has only one value, so they cannot be compared."
-        )
-        return
-    test = chi2_contingency(table, correction=False)
-    strength = np.sqrt(test.statistic / table.sum() / (min(table.shape) - 1))
-    if strength >= 0.4 and test.pvalue < 0.05:
-        yield Finding(
-            f"The batch '{batches.name}' is confounded with the label (Cramér's V {strength:.2f}): "
-            f"it alone calls {table.max(axis=1).sum() / table.sum():.0%} of the "
-            "samples right, so a "
-            f"model may learn the batch. cv.split={batches.name} tests on unseen batches.",
-            warning=True,
-        )
-    else:
-        yield Finding(
-            f"The classes are spread over the {len(table)} batches of '{batches.name}' "
-            f"(Cramér's V {strength:.2f})."
-        )

@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from itertools import dropwhile, islice
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from genevote.data.formats import arff, delimited, excel, gct, geo, h5ad, parquet, text
 from genevote.data.limits import check_size
-from genevote.data.matrix import Matrix, Notes, Request
+from genevote.data.matrix import Matrix, Notes, Request, refuse_infinite
 from genevote.data.names import cleaned, distinct, overlap
 from genevote.errors import InputError
 
@@ -69,7 +68,7 @@ def read_matrix(path: Path, request: Request) -> Matrix:
         if 0 in matrix.values.shape:
             raise InputError("It holds no expression values. Check layout= and decimal=.")
         check_size(*matrix.values.shape)
-        _refuse_infinite(matrix)
+        refuse_infinite(matrix)
     pa.default_memory_pool().release_unused()  # else Arrow holds on to the cells' memory
     return matrix
 
@@ -104,14 +103,3 @@ def _rows(path: Path, encoding: str | None, wanted: Collection[str]) -> Iterator
         table = dropwhile(lambda line: "_table_begin" not in line, text.lines(path, encoding))
         return (line.rstrip("\n").split("\t") for line in islice(table, 1, None) if line[0] != "!")
     return text.delimited_rows(path, encoding)
-
-
-def _refuse_infinite(matrix: Matrix) -> None:
-    infinite = np.isinf(matrix.values)
-    if infinite.any():
-        row, column = np.unravel_index(infinite.argmax(), infinite.shape)
-        sample = matrix.samples[row] if matrix.samples else f"number {row + 1}"
-        raise InputError(
-            f"Gene '{matrix.genes[column]}' is infinite in sample '{sample}' ({infinite.sum():,} "
-            "such values in all), as the log of 0 would be. Correct them, or empty the cells."
-        )

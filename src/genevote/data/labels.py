@@ -1,11 +1,12 @@
 """Labels, groups and batches, from the notes on the samples."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 
 from genevote.data import vocabulary as words
-from genevote.data.cohort import Finding
+from genevote.data.cohort import Cohort, Finding, unlabelled_finding
 from genevote.data.matrix import Notes
 from genevote.data.names import find_name, folded
 from genevote.errors import InputError, first_few, unknown
@@ -34,15 +35,6 @@ def default_label(notes: Notes, candidates: list[str]) -> str | None:
     return next((names[0] for names in (named, candidates) if len(names) == 1), None)
 
 
-def default_group(notes: Notes) -> str | None:
-    """A note that names patients, some of them more than once."""
-    for name, cells in notes.items():
-        known = [cell for cell in cells if not words.is_missing(cell)]
-        if words.means(words.PATIENT, name) and 1 < len(set(known)) < len(known):
-            return name
-    return None
-
-
 def merged_spellings(cells: list[str]) -> tuple[list[str], list[str]]:
     """Each cell in its commonest spelling, ignoring case and spaces; and what was merged."""
     counts = Counter(cells)
@@ -55,37 +47,35 @@ def merged_spellings(cells: list[str]) -> tuple[list[str], list[str]]:
     return [common[folded(cell)] for cell in cells], merges
 
 
-def read_labels(
-    cells: list[str], samples: pd.Index, classes: list[str] | None
-) -> tuple[pd.Series, list[Finding]]:
-    """The labels of the samples that stay."""
+def with_labels(
+    cohort: Cohort, label: str | None, classes: list[str] | None, positive: str | None
+) -> Cohort:
+    """The samples that have a label, of the classes that are wanted."""
+    cells = note(cohort.note_columns(), "label", label) if label else cohort.labels
     spelled, merges = merged_spellings(cells)
-    labels, findings = pd.Series(spelled, samples), []
+    y = pd.Series(spelled, cohort.X.index, name=label or getattr(cohort.y, "name", None) or "label")
+    findings = []
     if merges:
-        findings.append(
-            Finding(
-                f"Labels that differ only in case or spaces are merged: {first_few(merges)}.", True
-            )
-        )
-    unlabelled = labels.map(words.is_missing).astype(bool)
-    if unlabelled.all():
-        raise InputError("No sample has a label. Check label= and the sheet's sample ids.")
-    if unlabelled.any():
-        text = (
-            f"Left out, having no label ({unlabelled.sum():,}): {first_few(samples[unlabelled])}."
-        )
+        text = f"Labels that differ only in case or spaces are merged: {first_few(merges)}."
         findings.append(Finding(text, warning=True))
-    labels = labels[~unlabelled]
+    kept = ~y.map(words.is_missing).to_numpy(dtype=bool)
+    if not kept.any():
+        raise InputError("No sample has a label. Check label= and the sheet's sample ids.")
+    if not kept.all():
+        findings.append(unlabelled_finding(y.index[~kept]))
     if classes:
-        kept = labels.isin([class_named(name, labels) for name in classes])
-        findings.append(
-            Finding(
-                f"Left out by classes= ({(~kept).sum():,}): "
-                f"{first_few(labels[~kept].unique()) or 'none'}."
-            )
+        wanted = y.isin([class_named(name, y[kept]) for name in classes]).to_numpy()
+        others = y[kept & ~wanted]
+        listed = first_few(others.unique()) or "none"
+        findings.append(Finding(f"Left out by classes= ({len(others):,}): {listed}."))
+        kept = wanted
+    if positive and y[kept].nunique() > 2:
+        raise InputError(
+            f"positive= needs two classes, and there are {y[kept].nunique()}. Keep two with "
+            "classes=[...]."
         )
-        labels = labels[kept]
-    return labels, findings
+    chosen = class_named(positive, y[kept]) if positive else cohort.positive
+    return replace(cohort, y=y, positive=chosen).of_samples(kept).noting(*findings)
 
 
 def class_named(name: str, labels: pd.Series) -> str:
@@ -96,7 +86,7 @@ def class_named(name: str, labels: pd.Series) -> str:
 
 
 def read_groups(cells: list[str], samples: pd.Index) -> pd.Series:
-    """A sample with an empty cell is a group of its own."""
+    """A sample without a value is a group of its own."""
     spelled, _ = merged_spellings(cells)
-    own = (f"({sample})" for sample in samples)
-    return pd.Series([cell or alone for cell, alone in zip(spelled, own, strict=True)], samples)
+    groups = pd.Series(spelled, samples)
+    return groups.mask(groups.map(words.is_missing).astype(bool), "(" + samples.map(str) + ")")

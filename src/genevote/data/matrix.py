@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from genevote.arrays import Floats
 from genevote.data.cohort import Finding
 from genevote.data.options import FileOptions
+from genevote.errors import InputError
 
 Notes = dict[str, list[str]]  # named columns of text
 
@@ -19,6 +22,7 @@ class Matrix:
     gene_notes: Notes = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
     label: str | None = None  # the note that the format itself marks as the class
+    declares_genes: bool = True  # in a plain table, any column may be clinical
 
 
 @dataclass(frozen=True)
@@ -29,3 +33,14 @@ class Request:
     note_names: Collection[str] = ()  # the label, group and the like: never genes
     sheet: Notes = field(default_factory=dict)
     known_genes: Collection[str] = ()  # a model's
+
+
+def refuse_infinite(matrix: Matrix) -> None:
+    infinite = np.isinf(matrix.values)
+    if infinite.any():
+        row, column = np.unravel_index(infinite.argmax(), infinite.shape)
+        sample = matrix.samples[row] if matrix.samples else f"number {row + 1}"
+        raise InputError(
+            f"Gene '{matrix.genes[column]}' is infinite in sample '{sample}' ({infinite.sum():,} "
+            "such values in all), as the log of 0 would be. Correct them, or empty the cells."
+        )

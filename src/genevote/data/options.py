@@ -6,6 +6,8 @@ from pydantic import Field
 
 from genevote.keys import Names, Strict, Text
 
+FILE_ONLY = ("layout", "gene_id", "decimal", "worksheet")
+
 
 class FileOptions(Strict):
     """What any command that reads a matrix accepts."""
@@ -34,13 +36,28 @@ class LabelOptions(FileOptions):
     cls: Literal["gsea", "genepattern"] | None = Field(
         default=None, description="gsea or genepattern, where they read a CLS file differently"
     )
-    group: Text = Field(default=None, description="the column of patients, who stay in one fold")
+    group: Text = Field(
+        default=None, description="the column of patients, who stay in one fold; or none"
+    )
     classes: Names = Field(default=None, description="the classes to keep")
     find_replicates: bool = Field(default=True, description="group samples that are near copies")
 
 
+class ValidationOptions(LabelOptions):
+    same_patients: bool | None = Field(
+        default=None, description="whether an id that is also in the training data is that patient"
+    )
+
+
 class CohortOptions(LabelOptions):
+    genes: Names = Field(
+        default=None, description="FIRST:LAST, where it is unclear which are genes"
+    )
     batch: Text = Field(default=None, description="the column of sites or runs, to check for bias")
+    accept_confounders: Names = Field(
+        default=None,
+        description="go on with these: depth, missing, or a batch column",
+    )
     positive: Text = Field(default=None, description="the positive class; else the rarer one")
     annotation: Text = Field(default=None, description="a table or GEO platform with gene symbols")
     transform: Literal["auto", "none", "log2", "log_cpm"] = Field(

@@ -9,18 +9,17 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import normalize
 
 from genevote.arrays import Floats, Ints
 from genevote.data.cohort import Cohort, Finding
+from genevote.data.resemblance import profiles
 from genevote.errors import first_few
-from genevote.models.scaling import standard
-from genevote.models.transform import FEWEST_GENES_FOR_A_LIBRARY
 
 MOST_COPIES = 10
-GENES_TO_COMPARE = 4000
 # How near samples must be, as a share of the distance to the nearest sample outside their set.
-UNMISTAKABLE, SUSPICIOUS = 0.55, 0.9
+COPIES, UNMISTAKABLE, SUSPICIOUS = 0.1, 0.55, 0.9
+# Normal tissue is alike from person to person. A set that is much of one class is such a tissue.
+SMALLEST_TISSUE, TISSUE_SHARE = 4, 0.25
 Pairs = list[tuple[int, int]]
 
 
@@ -49,10 +48,10 @@ def group_replicates(cohort: Cohort, *, near_copies: bool = True) -> Cohort:
     if len(np.unique(pairs)) >= max(6, 0.4 * len(samples)):
         text = (
             f"{len(np.unique(pairs)):,} samples seem to come in pairs or sets, such as "
-            f"{first_few((f'{samples[a]} with {samples[b]}' for a, b in pairs), 3)}. If they share "
-            "patients, name these with group=, or the scores will be too high."
+            f"{first_few((f'{samples[a]} with {samples[b]}' for a, b in pairs), 3)}. These stay "
+            "in one fold, but others may have gone unseen: name the patients with group=."
         )
-        cohort = cohort.noting(Finding(text, warning=True))
+        cohort = linked(cohort, pairs).noting(Finding(text, warning=True))
     return cohort
 
 
@@ -94,35 +93,41 @@ def _close_pairs(cohort: Cohort, rows: Ints) -> tuple[Pairs, Pairs]:
     by_chance = (0.01 / len(rows)) ** (growth / np.log(2))
     sure: Pairs = []
     likely: Pairs = []
+    tissues: Pairs = []
     for first, size in zip(*np.nonzero(ratios < SUSPICIOUS), strict=True):
         members = np.sort([first, *neighbours[first, : size + 1]])
         if first != members[0] or not np.isin(neighbours[members, : size + 1], members).all():
             continue
-        if _is_a_whole_class(cohort, rows[members]):
-            continue
+        share = _share_of_a_class(cohort, rows[members])
         ratio, pairs = ratios[members, size].max(), [(rows[first], b) for b in rows[members[1:]]]
-        if ratio < min(UNMISTAKABLE, by_chance):
-            sure += pairs
-        elif ratio < min(SUSPICIOUS, by_chance**0.25):
+        is_tissue = len(members) >= SMALLEST_TISSUE and share >= TISSUE_SHARE and ratio > COPIES
+        if ratio < min(UNMISTAKABLE, by_chance) and share < 1:
+            (tissues if is_tissue else sure).extend(pairs)
+        elif ratio < min(SUSPICIOUS, by_chance**0.25) and share < 1 and not is_tissue:
             likely += pairs
     # Sets that hold nearly every sample are the study's design, however loose each one is.
-    pervasive = len(np.unique(sure + likely)) >= max(12, 0.8 * len(rows))
-    return (sure + likely, []) if pervasive else (sure, likely)
+    everything = sure + likely + tissues
+    is_design = len(np.unique(everything)) >= max(12, 0.8 * len(rows))
+    if is_design and _leaves_enough(cohort, everything):
+        return everything, []
+    return sure, likely
+
+
+def _leaves_enough(cohort: Cohort, pairs: Pairs) -> bool:
+    """No study has a class of one or two patients, so such sets are kinds of tissue."""
+    if cohort.y is None:
+        return True
+    return pd.Series(linked(cohort, pairs).units).groupby(cohort.codes).nunique().min() > 2
 
 
 def _neighbours(values: Floats, count: int) -> tuple[Floats, Ints]:
-    values = values[:, :: 1 + values.shape[1] // GENES_TO_COMPARE]
-    # arcsinh, so that a few extreme values do not decide a distance.
-    profiles = np.arcsinh(standard(values).apply(values))
-    if profiles.shape[1] >= FEWEST_GENES_FOR_A_LIBRARY:  # replicates may differ in brightness
-        profiles = normalize(profiles - profiles.mean(axis=1, keepdims=True))
-    distances, neighbours = (
-        NearestNeighbors(n_neighbors=count, algorithm="brute").fit(profiles).kneighbors()
-    )
+    search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(profiles(values))
+    distances, neighbours = search.kneighbors()
     return np.maximum(distances, 1e-5), neighbours
 
 
-def _is_a_whole_class(cohort: Cohort, members: Ints) -> bool:
-    if cohort.y is None:
-        return False
-    return np.array_equal(np.flatnonzero(cohort.codes == cohort.codes[members[0]]), members)
+def _share_of_a_class(cohort: Cohort, members: Ints) -> float:
+    """0 for a set that has several classes."""
+    if cohort.y is None or np.ptp(cohort.codes[members]) > 0:
+        return 0.0
+    return len(members) / (cohort.codes == cohort.codes[members[0]]).sum()

@@ -9,6 +9,7 @@ import pandas as pd
 from genevote.arrays import Floats, Mask
 from genevote.data import vocabulary as words
 from genevote.data.cohort import Finding
+from genevote.data.gene_ids import is_known_gene
 from genevote.data.grid import Grid
 from genevote.data.header import refuse_values_as_header
 from genevote.data.layout import samples_are_rows
@@ -19,7 +20,6 @@ from genevote.models.gene_names import ensembl_stem
 
 MOST_NOTES_BY_NAME = 60  # more names of one kind are a way of naming genes, not annotation
 GENES_TO_JUDGE = 500
-EDGE = 12  # columns at either end that are not taken as proof of how genes are named
 
 
 def read_grid(grid: Grid, request: Request) -> Matrix:
@@ -47,6 +47,7 @@ def _samples_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
         None if id_name is None else notes[id_name],
         [grid.header[column] for column in genes],
         sample_notes=notes,
+        declares_genes=False,
         findings=(
             Finding(f"{decision.text[:-1]}; {_where_ids(id_name)}."),
             *_set_aside("genes", [name for name in names if name != id_name]),
@@ -94,6 +95,7 @@ def _genes_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
             n: grid.row(row, samples) for n, row in zip(note_names, note_rows, strict=True)
         },
         gene_notes={n: [cells[g] for g in genes] for n, cells in notes.items() if n != id_name},
+        declares_genes=False,
         findings=(
             Finding(f"{decision.text[:-1]}; {_where_ids(id_name)}."),
             *_set_aside(
@@ -116,7 +118,9 @@ def _sample_notes(names: list[str], numbers: Floats, is_text: Mask, request: Req
     is_note |= _named(
         names, [*request.note_names, *filter(words.PLAIN_WORDS.fullmatch, request.sheet)]
     )
-    is_note |= _strangers_at_the_edges(names, numbers, is_note)
+    # A stray word in a gene's column is an error, but clinical data are full of them.
+    for column in np.flatnonzero(is_text.any(axis=0)):
+        is_note[column] |= words.is_phrase(names[column]) and not is_known_gene(names[column])
     is_note &= ~np.isin(names, list(request.known_genes))
     options = request.options
     return is_note | _named(names, [*(options.ignore or []), *filter(None, [options.id])])
@@ -140,24 +144,6 @@ def _summaries(names: list[str], values: Floats) -> Mask:
 def _mostly_text(numbers: Floats, is_text: Mask) -> Mask:
     """Columns with hardly a number. One with a few text cells stays data, and the cell is named."""
     return is_text.sum(axis=0) > 4 * (~np.isnan(numbers)).sum(axis=0)
-
-
-def _strangers_at_the_edges(names: list[str], numbers: Floats, is_note: Mask) -> Mask:
-    """Columns beside the block of genes that are unlike nearly all of it, in values or in name."""
-    strange, others = np.zeros_like(is_note), ~is_note
-    whole = (np.nan_to_num(numbers[:200], posinf=0, neginf=0) % 1 == 0).all(axis=0)
-    if len(numbers) >= 8 and whole[others].sum() <= 0.2 * others.sum():  # codes among measurements
-        varied = np.fmax.reduce(numbers) > np.fmin.reduce(numbers)
-        strange |= whole & varied & ((numbers == 0).mean(axis=0) <= 0.7)
-    if len(numbers) >= 8 and (~whole[others]).sum() <= 0.05 * others.sum():  # the same among counts
-        strange |= ~whole
-    wordy = np.array([words.PLAIN_WORDS.fullmatch(name) is not None for name in names])
-    inner = np.flatnonzero(others)[EDGE:-EDGE]
-    if len(inner) >= EDGE and wordy[inner].mean() < 0.005:
-        strange |= wordy
-    settled = strange | is_note
-    from_left, from_right = np.minimum.accumulate(settled), np.minimum.accumulate(settled[::-1])
-    return strange & (from_left | from_right[::-1])
 
 
 def _named(names: list[str], wanted: list[str]) -> Mask:

@@ -6,6 +6,7 @@ from typing import Self
 
 from genevote.arrays import Ints
 from genevote.data.cohort import Cohort
+from genevote.errors import InputError
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.permutation import METRIC, PermutationTest, permutation
 from genevote.evaluation.results import Comparison, score_calls, summarise
@@ -33,6 +34,9 @@ class Study:
     def of(cls, cohort: Cohort, plan: Plan) -> Self:
         """Draw every fold, so that a cohort that cannot be split is refused before any fit."""
         splits = outer_splits(cohort, plan.cv, plan.seed)
+        for finding in cohort.findings:
+            if finding.stops_a_run:
+                raise InputError(finding.text)
         permutations = [permutation(cohort, plan, number) for number in range(plan.permutations)]
         return cls(
             cohort.noting(*split_findings(cohort, plan.cv, splits)), plan, splits, permutations

@@ -3,6 +3,7 @@
 import numpy as np
 
 from genevote.arrays import Floats
+from genevote.errors import unknown
 
 TRANSFORMS = {
     "none": "none",
@@ -13,16 +14,11 @@ FEWEST_GENES_FOR_A_LIBRARY = 20  # the total of fewer says more about those gene
 
 
 def transformed(values: Floats, transform: str) -> Floats:
+    if transform not in TRANSFORMS:
+        raise unknown("transform", transform, TRANSFORMS)
     if transform == "none":
         return values
     if transform == "log_cpm":
         totals = np.nansum(values, axis=1, keepdims=True)
         values = values * (1e6 / np.where(totals > 0, totals, np.inf))
     return np.log2(1 + np.maximum(values, 0))
-
-
-def looks_like_counts(values: Floats) -> bool:
-    """Whole numbers from 0 up, beyond the reach of rounded logs or of codes."""
-    if values.shape[1] < FEWEST_GENES_FOR_A_LIBRARY or np.nanmin(values) < 0:
-        return False
-    return bool(np.nanmax(values) > 25) and not any((row % 1 > 0).any() for row in values)
