@@ -17,6 +17,8 @@ def describe_cohort(cohort: Cohort) -> str:
         parts.append(f"positive class: {cohort.positive_class}")
     if cohort.groups is not None:
         parts.append(f"{cohort.groups.nunique():,} groups")
+    if cohort.caveats:
+        parts.append("confounded, as was accepted")
     return "; ".join(parts)
 
 
@@ -93,6 +95,7 @@ def describe_comparison(comparison: Comparison) -> str:
     if len(differences := readable_differences(comparison)):
         for verdict, arms in differences.groupby("verdict")["arm"]:
             lines.append(f"Against {comparison.plan.challenger}, {verdict}: {', '.join(arms)}.")
+    lines += [f"Warning: {caveat}" for caveat in comparison.cohort.caveats]
     if comparison.permutation_test:
         lines.append(describe_permutations(comparison))
     for name, result in comparison.arms.items():

@@ -16,6 +16,7 @@ def model_card(cohort: Cohort, result: ArmResult) -> str:
         if name in result.metrics
     ]
     lines = [
+        *(f"Warning: {_code(caveat)}" for caveat in cohort.caveats),
         f"Data: {_code(cohort.name)}, {len(cohort.X):,} samples × {cohort.X.shape[1]:,} genes, "
         f"transform {cohort.transform}",
         f"Classes: {_code(first_few((f'{name} {counts[name]}' for name in cohort.classes), 20))}",

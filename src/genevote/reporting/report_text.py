@@ -17,10 +17,11 @@ from genevote.reporting.console import percent_interval
 def expectation(comparison: Comparison) -> list[str]:
     result, cohort = comparison.challenger, comparison.cohort
     metrics, chance = result.metrics, 1 / len(cohort.classes)
+    proviso = ", but only if they are confounded in the same way" if cohort.caveats else ""
     sentences = [
         f"On new samples like these, expect {result.arm.name} to call {metrics['accuracy']:.0%} "
         f"right (95% interval {metrics['accuracy_ci_low']:.0%} to "
-        f"{metrics['accuracy_ci_high']:.0%}).",
+        f"{metrics['accuracy_ci_high']:.0%}){proviso}.",
         f"Its balanced accuracy is {percent_interval(metrics, 'balanced_accuracy')} %, against "
         f"{chance:.0%} for guessing.",
     ]
@@ -79,6 +80,7 @@ def methods_paragraph(comparison: Comparison) -> str:
         f"{cohort.digest}; transform: {TRANSFORMS[cohort.transform]}) with genevote {__version__} "
         f"({libraries}) and seed {plan.seed}.",
         *(f"The arm {arm.name} {arm.summary}." for arm in plan.arms if arm.summary),
+        *cohort.caveats,
         f"Scores come from {_outer_loop(comparison)}.",
         "Imputation, scaling, gene selection and tuning used the training part only.",
         *(_search(result, comparison) for result in comparison.arms.values() if result.arm.tuned),
