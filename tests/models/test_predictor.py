@@ -6,6 +6,7 @@ import pytest
 from support import quick_keys, simulated
 
 from genevote import Cohort, InputError, compare, load_cohort
+from genevote.evaluation.known_patients import patient_table
 from genevote.evaluation.new_samples import call_file, validate
 from genevote.models.gene_names import find_genes
 from genevote.models.predictor import Predictor
@@ -13,7 +14,7 @@ from genevote.models.predictor import Predictor
 
 def fitted(cohort, arm="pcc_paper"):
     model = compare(cohort, **quick_keys(arms=[arm])).arms[arm].model
-    return Predictor.of(model, cohort.X, cohort.classes, cohort.transform)
+    return Predictor.of(model, cohort.X, cohort.classes, cohort.transform_used)
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +36,7 @@ def test_another_scale_gets_no_call_and_new_samples_do(colon, arm, logged):
 
 
 def test_a_whole_file_shows_a_scale_that_one_gene_cannot(colon):
-    X = colon.X.assign(marker=5 + 900.0 * colon.codes + np.arange(62) / 10)
+    X = colon.X.assign(**{"Hsa.0": 5 + 900.0 * colon.codes + np.arange(62) * 1.2345})
     result = compare(Cohort(X, colon.y), **quick_keys(arms=["pcc_paper"], pcc={"threshold": 0.95}))
     predictor = Predictor.of(result.arms["pcc_paper"].model, X, colon.classes, "none")
     assert predictor.predict(np.log2(X))["predicted"].notna().all()
@@ -59,14 +60,36 @@ def test_unusual_missing_and_infinite_values():
     ]
 
 
-def test_a_count_model_needs_every_gene_and_ignores_depth():
+@pytest.fixture(scope="module")
+def counts():
     cohort = simulated(shift=3)
-    counts = replace(cohort, X=(2**cohort.X).round().astype(int), transform="log_cpm")
+    levels = 2**cohort.X * np.geomspace(1, 0.01, 60)
+    return Cohort(levels.round().astype(int), cohort.y, transform="log_cpm")
+
+
+def test_a_count_model_needs_every_gene_and_ignores_depth(counts):
     predictor = fitted(counts)
     assert len(predictor.genes) == 60 > len(predictor.panel.genes)
     assert predictor.predict(counts.X * 20).equals(predictor.predict(counts.X))
-    assert predictor.predict(2**cohort.X)["warning"].str.contains("needs raw counts").all()
+    assert predictor.predict(counts.X * 1.37)["warning"].str.contains("needs raw counts").all()
     assert predictor.predict(predictor.example())["warning"].tolist() == [""]
+
+
+@pytest.mark.parametrize("filler", [np.nan, 0])
+def test_a_count_model_makes_no_call_without_the_total(counts, filler):
+    flat = replace(counts, X=counts.X.iloc[:, :6].join(counts.X.iloc[:, 6:] * 20))
+    predictor = fitted(flat)
+    others = flat.X.columns.delete(predictor.panel.genes)
+    calls = predictor.predict(flat.X.assign(**dict.fromkeys(others, filler)))
+    assert calls["predicted"].isna().all()
+    assert calls["warning"].str.contains("sample's total").all()
+    assert predictor.predict(flat.X.assign(g59=filler))["predicted"].notna().all()
+
+
+def test_whole_numbers_that_are_never_small_may_come_unrounded():
+    cohort = simulated(shift=3)
+    predictor = fitted(Cohort((2**cohort.X).round(), cohort.y, transform="log_cpm"))
+    assert predictor.predict(2**cohort.X)["predicted"].notna().all()
 
 
 def test_gene_matching():
@@ -98,6 +121,6 @@ def test_training_samples_are_recognised_under_other_names(colon, form):
     predictor = fitted(Cohort(colon.X[:40], colon.y[:40]))
     X = colon.X[38:].round() if form == "rounded" else colon.X[38:][predictor.genes]
     other = Cohort(X.rename("new {}".format), colon.y[38:].rename("new {}".format).str.upper())
-    result = validate(predictor, other, "tumor", near_copies=False)
+    result = validate(predictor, other, "tumor", patient_table(Cohort(colon.X[:40], colon.y[:40])))
     assert len(result.scored.predictions) == 22
     assert "training data (2): new sample_39, new sample_40" in result.findings[-1].text

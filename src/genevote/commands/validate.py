@@ -4,7 +4,7 @@ import pandas as pd
 from pydantic import Field
 
 from genevote.commands.model_keys import VersionKeys
-from genevote.data.options import LabelOptions
+from genevote.data.options import ValidationOptions
 from genevote.evaluation.scoring import Scored
 from genevote.keys import Text, checked, key_help
 from genevote.reporting.console import text_table
@@ -12,7 +12,7 @@ from genevote.tracking.store import Store
 from genevote.tracking.validation import confusion_table, validate_version
 
 
-class Keys(LabelOptions, VersionKeys):
+class Keys(ValidationOptions, VersionKeys):
     dataset: Text = Field(description="an independent, labelled cohort")
 
 

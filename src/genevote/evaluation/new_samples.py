@@ -1,6 +1,7 @@
 """A stored model on a whole new file."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,8 @@ import pandas as pd
 from genevote.arrays import Floats, Mask
 from genevote.data.cohort import Cohort, Finding
 from genevote.data.names import folded
-from genevote.data.replicates import group_replicates
 from genevote.errors import InputError, first_few
+from genevote.evaluation.known_patients import of_training_patients, patient_table
 from genevote.evaluation.scoring import Scored
 from genevote.models.gene_names import find_genes
 from genevote.models.predictor import Predictor, gene_values
@@ -42,29 +43,44 @@ def call_file(predictor: Predictor, cohort: Cohort) -> pd.DataFrame:
 
 
 def validate(
-    predictor: Predictor, cohort: Cohort, positive: str | None, *, near_copies: bool
+    predictor: Predictor,
+    cohort: Cohort,
+    positive: str | None,
+    training: pd.DataFrame,
+    same_patients: bool | None = None,
 ) -> Validation:
-    """Score the model on the labelled samples that it was not trained on."""
+    """Score the model on the labelled samples of patients that it was not trained on.
+
+    `training` is the `patient_table` of the training samples.
+    """
     labels = _in_the_models_spelling(predictor, cohort)
     calls, samples = call_file(predictor, cohort), cohort.X.index
     trained = _trained_on(predictor, cohort)
-    cohort = group_replicates(cohort, near_copies=near_copies)
-    related = np.isin(cohort.units, cohort.units[trained]) & ~trained
+    known, decisions = np.zeros_like(trained), list[Finding]()
+    if not trained.all():
+        others = cohort.of_samples(~trained)
+        distances = _distances(predictor, others, training)
+        known[~trained], decisions = of_training_patients(
+            patient_table(others), training, distances, same_patients
+        )
+    related = np.isin(cohort.units, cohort.units[trained | known]) & ~trained
     uncalled = calls["predicted"].isna().to_numpy() & ~trained & ~related
-    findings = [*cohort.findings] + [
+    kept = ~(trained | related | uncalled)
+    left_out = [
         Finding(f"Left out, as {reason} ({left.sum():,}): {first_few(samples[left], 20)}.", True)
         for left, reason in (
             (trained, "they were in the training data"),
-            (related, "they share a group with a training sample"),
+            (related, "they share a patient or group with a training sample"),
             (uncalled, "the model makes no call on them"),
         )
         if left.any()
     ]
-    kept = ~(trained | related | uncalled)
     if not kept.any():
+        remedy = ", or same_patients=false if they are other people" if known.any() else ""
         raise InputError(
-            f"No sample is left to score. {findings[-1].text} Use an independent cohort."
+            f"No sample is left to score. {left_out[-1].text} Use an independent cohort{remedy}."
         )
+    findings = [*cohort.findings, *decisions, *_warnings(predictor, cohort, calls, kept), *left_out]
     if absent := set(predictor.classes) - set(labels[kept]):
         findings.append(Finding(f"No sample is of the class {first_few(sorted(absent))}.", True))
     front = pd.DataFrame({"sample": samples, "repeat": 0, "fold": 0, "label": labels}, samples)
@@ -72,6 +88,32 @@ def validate(
     return Validation(
         Scored(predictions, predictor.classes, positive, cohort.units[kept]), findings
     )
+
+
+def _warnings(
+    predictor: Predictor, cohort: Cohort, calls: pd.DataFrame, kept: Mask
+) -> Iterator[Finding]:
+    """What `predict` would say of the scored samples."""
+    panel = predictor.genes[predictor.panel_columns]
+    gaps = np.isnan(gene_values(cohort.X[kept], panel))
+    if gaps.any():
+        yield Finding(
+            f"{gaps.mean():.1%} of the panel's values are missing, in {gaps.any(axis=1).sum():,} "
+            f"of {len(gaps):,} samples, and were filled with training means. The scores are those "
+            f"of the model without them. Genes: {first_few(panel[gaps.any(axis=0)])}.",
+            warning=True,
+        )
+    if (unusual := calls["warning"].str.startswith("unusual") & kept).any():
+        listed = first_few(calls.index[unusual])
+        yield Finding(f"Far from every training sample ({unusual.sum():,}): {listed}.", True)
+
+
+def _distances(predictor: Predictor, cohort: Cohort, training: pd.DataFrame) -> Floats | None:
+    """From each sample to each row of `training`, if the file and the model can tell."""
+    sentinels = _sentinel_values(predictor, cohort)
+    if sentinels is None or not predictor.provenance.sketches.size or "row" not in training:
+        return None
+    return predictor.provenance.distances(sentinels)[:, training["row"].astype(int)]
 
 
 def _in_the_models_spelling(predictor: Predictor, cohort: Cohort) -> np.ndarray:

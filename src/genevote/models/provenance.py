@@ -41,6 +41,11 @@ class Provenance:
         nearest = cdist(_sketch(sentinel_values, self.scaling), self.sketches).min(axis=1)
         return nearest < SAME_SAMPLE * np.median(pdist(self.sketches[:500]))
 
+    def distances(self, sentinel_values: Floats) -> Floats:
+        """From each row to each training sample, without the shift between the two cohorts."""
+        sketches = _sketch(sentinel_values, self.scaling)
+        return cdist(sketches - sketches.mean(axis=0), self.sketches - self.sketches.mean(axis=0))
+
 
 def fingerprints(values: Floats) -> Ints:
     """A hash of each row, for a file that has too few genes for a sketch."""

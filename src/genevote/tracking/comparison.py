@@ -21,6 +21,7 @@ from genevote.reporting.model_card import model_card
 from genevote.reporting.report import write_report
 from genevote.tracking.evidence import write_predictions
 from genevote.tracking.packaging import SERVING_PACKAGES, save_model
+from genevote.tracking.patients import write_patients
 from genevote.tracking.registry import VERSION_SCORES, Candidate
 from genevote.tracking.runs import Run, open_run
 from genevote.tracking.versions import all_versions
@@ -83,6 +84,7 @@ def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidat
         _log_dataset(run, cohort)
         with run.artifacts() as folder:
             write_predictions(result.scored, folder)
+            write_patients(cohort, folder)
             write_csv(result.genes, folder / "genes.csv")
             write_csv(result.trials, folder / "trials.csv")
             write_csv(suspect_labels(result.scored), folder / "suspect_labels.csv")

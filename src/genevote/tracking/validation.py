@@ -8,7 +8,7 @@ from mlflow.entities.model_registry import ModelVersion
 
 from genevote.data.cohort import Cohort, Finding
 from genevote.data.load import read_labelled
-from genevote.data.options import CohortOptions, LabelOptions
+from genevote.data.options import CohortOptions, LabelOptions, ValidationOptions
 from genevote.data.spreadsheet import write_csv
 from genevote.evaluation.identity import content_digest
 from genevote.evaluation.metrics import confusion
@@ -18,6 +18,7 @@ from genevote.evaluation.results import flattened
 from genevote.evaluation.scoring import Scored
 from genevote.reporting.score_figures import confusion_figure, roc_figure
 from genevote.tracking.evidence import write_predictions
+from genevote.tracking.patients import training_patients
 from genevote.tracking.runs import open_run
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import PREFIX, blank_record, save_record, with_result
@@ -33,16 +34,16 @@ class LoggedValidation:
 
 
 def validate_version(
-    store: Store, reference: str, dataset: str, options: LabelOptions
+    store: Store, reference: str, dataset: str, options: ValidationOptions
 ) -> LoggedValidation:
     """Score a version on a labelled file. A name alone means its challenger."""
     version = find_version(store, reference, "challenger")
     predictor = predictor_of(store, version)
     reading = CohortOptions(**options.model_dump(include=set(LabelOptions.model_fields)))
     cohort = read_labelled(dataset, reading, known_genes=predictor.genes.tolist())
-    result = validate(
-        predictor, cohort, version.tags.get("positive"), near_copies=options.find_replicates
-    )
+    training = training_patients(store, str(version.run_id))
+    positive = version.tags.get("positive")
+    result = validate(predictor, cohort, positive, training, options.same_patients)
     params = {"model": reference, "dataset": dataset} | options.model_dump(exclude_none=True)
     return log_validation(store, version, cohort, result, params)
 
