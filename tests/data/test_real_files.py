@@ -3,6 +3,8 @@ import pytest
 from support import QUICK, findings, refusal, succeeds
 
 from genevote import Cohort, load_cohort
+from genevote.data.load import read_cohort
+from genevote.data.options import CohortOptions
 from genevote.data.replicates import group_replicates
 
 GSE = "GSE14520-GPL571_series_matrix.txt.gz"
@@ -54,6 +56,12 @@ def test_gene_ids_and_descriptions_are_told_apart(real_files):
 def test_an_empty_series_points_to_its_supplement(real_files):
     path = real_files / "GSE99709_series_matrix.txt.gz"
     assert "supplementary file (GSE99709_Stat3RNA" in refusal("check", f"dataset={path}")
+
+
+@pytest.mark.parametrize("name", ["colon", "srbct", "gravier", "sorlie"])
+def test_a_catalogue_cohort_keeps_its_genes_as_a_plain_table(catalogue, name):
+    cohort = load_cohort(name)
+    assert read_cohort(Cohort(cohort.X, cohort.y), CohortOptions()).X.shape == cohort.X.shape
 
 
 def test_chowdarys_pairs_are_noticed_without_its_groups(catalogue):

@@ -34,8 +34,8 @@ class ValueTraits:
         if not self._can_judge:
             return np.zeros(self._values.shape[1], dtype=bool)
         found = np.zeros(self._values.shape[1], dtype=bool)
-        if (ceiling := self._log_ceiling()) is not None:
-            found |= (np.abs(self._values) > 2 * ceiling).mean(axis=0) > 0.25
+        if self._are_logs():
+            found |= (np.abs(self._values) > HIGHEST_LOG).mean(axis=0) > 0.25
         if _is_rare(_is_whole(self._genes)) and not self._has_faint_genes():
             whole = np.flatnonzero(_is_whole(self._values))
             values = self._values[:, whole]
@@ -59,14 +59,14 @@ class ValueTraits:
         levels = _levels(self._genes)
         return not _is_rare((levels > 1) & (levels <= FEW_LEVELS))
 
-    def _log_ceiling(self) -> float | None:
+    def _are_logs(self) -> bool:
         """Logs have a range that a column can leave. Raw values have none."""
         highest = np.quantile(np.nan_to_num(np.abs(self._genes)).max(axis=0), 0.95)
-        is_log = np.nanquantile(np.abs(self._genes), 0.9) > highest / 4
-        return float(highest) if is_log and highest <= HIGHEST_LOG else None
+        has_no_tail = np.nanquantile(np.abs(self._genes), 0.9) > highest / 4
+        return bool(has_no_tail and highest <= HIGHEST_LOG)
 
     def _out_of_range(self, values: Floats) -> Mask:
-        if self._log_ceiling() is None:
+        if not self._are_logs():
             return np.zeros(values.shape[1], dtype=bool)
         genes, columns = pd.DataFrame(self._genes), pd.DataFrame(values)
         levels, spreads = genes.mean(), genes.std()
