@@ -1,15 +1,16 @@
 """`genevote predict`."""
 
-import sys
 from pathlib import Path
 
+import pandas as pd
 from pydantic import Field
 
 from genevote.commands.model_keys import VersionKeys
+from genevote.commands.output import OutputFile, data_stdout
 from genevote.data.options import FileOptions
 from genevote.data.sources import read_samples
 from genevote.data.spreadsheet import write_csv
-from genevote.errors import InputError, first_few, writing
+from genevote.errors import first_few
 from genevote.evaluation.new_samples import call_file
 from genevote.keys import Text, checked, key_help
 from genevote.tracking.store import Store
@@ -26,24 +27,32 @@ def describe_keys() -> str:
 
 
 def execute(typed: dict[str, str]) -> None:
-    keys, store = checked(Keys, typed), Store()
-    dataset = str(keys.dataset)
-    if (
-        keys.output
-        and Path(keys.output).expanduser().resolve() == Path(dataset).expanduser().resolve()
-    ):
-        raise InputError("output= would overwrite the samples. Name another file.")
+    keys, output = checked(Keys, typed), None
+    if keys.output:
+        output = OutputFile(Path(keys.output).expanduser(), "a file of calls", _holds_calls)
+        output.check()
+    store, dataset = Store(), str(keys.dataset)
     version = find_version(store, keys.reference, "champion")
     predictor = predictor_of(store, version)
     calls = call_file(predictor, read_samples(dataset, keys, predictor.genes.tolist()))
-    if not keys.output:
-        write_csv(calls.reset_index(), sys.stdout)
+    if output is None or output.is_standard_output:
+        write_csv(calls.reset_index(), data_stdout())
         return
-    with writing(Path(keys.output)) as path:
+    with output.writing() as path:
         write_csv(calls.reset_index(), path)
     counts = calls["predicted"].fillna("no call").value_counts()
     summary = first_few((f"{name} {count}" for name, count in counts.items()), 20)
     print(f"{version.name} version {version.version} on {len(calls):,} samples: {summary}.")
     if (warned := calls["warning"] != "").any():
         print(f"Warning: see the `warning` column for {first_few(calls.index[warned])}.")
-    print(f"Wrote {path}")
+    print(f"Wrote {output.path}")
+
+
+def _holds_calls(path: Path) -> bool:
+    """By the exact header, so that calls to which someone has added a column are kept too."""
+    try:
+        header = list(pd.read_csv(path, nrows=0).columns)
+    except Exception:  # whatever keeps it from being read, it is no file of ours
+        return False
+    probabilities = [name for name in header if name.startswith("p_")]
+    return bool(probabilities) and header == ["sample", "predicted", *probabilities, "warning"]

@@ -5,10 +5,13 @@ from pathlib import Path
 import pandas as pd
 from pydantic import Field
 
-from genevote.errors import InputError, writing
+from genevote.commands.output import OutputFile, data_stdout
+from genevote.errors import InputError
 from genevote.keys import Strict, Text, checked, key_help
 from genevote.reporting.paper_pages import TITLES, results_page
 from genevote.tracking.store import Store
+
+PAGE_TITLE = "# Results on the papers' data sets"
 
 
 class Keys(Strict):
@@ -20,7 +23,10 @@ def describe_keys() -> str:
 
 
 def execute(typed: dict[str, str]) -> None:
-    keys, store = checked(Keys, typed), Store()
+    path = Path(checked(Keys, typed).output or "results.md").expanduser()
+    output = OutputFile(path, "a page of results", _is_results_page)
+    output.check()
+    store = Store()
     sweep = _newest(store, "tags.sweep = 'papers'", "comparison.csv", "run experiment=papers")
     cells = {
         paper: _newest(
@@ -28,9 +34,18 @@ def execute(typed: dict[str, str]) -> None:
         )
         for paper in TITLES
     }
-    with writing(Path(keys.output or "results.md")) as path:
-        path.write_text(results_page(sweep, cells), encoding="utf-8")
+    page = results_page(sweep, cells)
+    if output.is_standard_output:
+        data_stdout().write(page)
+        return
+    with output.writing() as draft:
+        draft.write_text(page, encoding="utf-8")
     print(f"Wrote {path}")
+
+
+def _is_results_page(path: Path) -> bool:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.readline().rstrip() == PAGE_TITLE
 
 
 def _newest(store: Store, query: str, artifact: str, command: str) -> pd.DataFrame:
