@@ -114,3 +114,10 @@ def test_mending_is_one_transaction(trained, tmp_path):
     with pytest.raises(sqlite3.Error):
         mend(tmp_path / "mlflow.db", changes)
     assert dump(tmp_path) == dump(trained[0])
+
+
+def test_a_store_of_0_1_0_follows(released_store):
+    succeeds("predict", "model=binary", "dataset=binary_new.csv")
+    for version in MlflowClient().search_model_versions():
+        assert version.source.startswith(str(released_store))
+        assert Path(version.source, "MLmodel").exists()

@@ -8,6 +8,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +20,8 @@ import genevote
 from genevote.errors import InputError
 from genevote.evaluation.study import Fits
 from genevote.evaluation.workers import Key
+
+DECIDING_LIBRARIES = ("numpy", "scipy", "scikit-learn", "optuna")
 
 
 class Checkpoint:
@@ -33,11 +36,13 @@ class Checkpoint:
     @contextmanager
     def held(self) -> Iterator[Self]:
         """For one process at a time. The folder goes when the block ends well."""
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds patients' values
-        try:
-            lock = FileLock(self.folder / "lock").acquire(timeout=0)
-        except Timeout:
-            raise InputError(f"Run {self.run_id} is still going on in another process.") from None
+        with self._explained():
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds patients' values
+            try:
+                lock = FileLock(self.folder / "lock").acquire(timeout=0)
+            except Timeout:
+                message = f"Run {self.run_id} is still going on in another process."
+                raise InputError(message) from None
         with lock:
             yield self
         shutil.rmtree(self.folder)
@@ -61,16 +66,29 @@ class Checkpoint:
 
     def _write(self, name: str, content: bytes) -> None:
         """Whole or not at all, whenever the process or the power goes."""
-        with (self.folder / "partial").open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        (self.folder / "partial").replace(self.folder / name)
+        with self._explained():
+            with (self.folder / "partial").open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            (self.folder / "partial").replace(self.folder / name)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"Cannot save finished folds in {self.folder}: {error.strerror}. Free some space "
+                "there, or set XDG_CACHE_HOME to a folder that can be written."
+            ) from error
 
 
+@cache  # a process that outlives an update still runs the code that it began with
 def code_version() -> str:
     """The releases that decide results, and a hash of our source, which a checkout can change."""
     sources = sorted(Path(genevote.__file__).parent.rglob("*.py"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]
-    libraries = (f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "optuna"))
+    text = "".join(path.read_text(encoding="utf-8") for path in sources)  # whatever its line ends
+    digest = hashlib.sha256(text.encode()).hexdigest()[:8]
+    libraries = (f"{name} {version(name)}" for name in DECIDING_LIBRARIES)
     return ", ".join([f"genevote {genevote.__version__} ({digest})", *libraries])

@@ -13,7 +13,7 @@ from genevote.commands.run_config import RunConfig
 from genevote.data.spreadsheet import write_csv
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.study import Study
-from genevote.evaluation.workers import run_jobs
+from genevote.evaluation.workers import Workers, run_jobs
 from genevote.reporting import console
 from genevote.tracking import registry
 from genevote.tracking.comparison import discard_arms, log_comparison, log_start
@@ -26,22 +26,23 @@ class Conductor:
     studies: list[Study]
     model_names: list[str]
     checkpoint: Checkpoint
-    n_jobs: int
+    workers: Workers
 
     def conduct(self, run: Run, *, is_sweep: bool) -> None:
         self._done = self.checkpoint.saved()
         if self._done:
             print(f"Resuming with {len(self._done)} fits done.")
-        self._results = run_jobs(self.studies, self.n_jobs, frozenset(self._done))
+        self._results = run_jobs(self.studies, self.workers, frozenset(self._done))
         with warnings.catch_warnings(), closing(self._results):
             warnings.filterwarnings("ignore", module="joblib")  # that a stop leaves tasks undone
             try:
                 self._sweep(run) if is_sweep else self._study(0, run)
             except BaseException:
-                print(
-                    f"Finished folds are saved. Go on with: genevote run resume={run.id}",
-                    file=sys.stderr,
-                )
+                if self._done:
+                    print(
+                        f"Finished folds are saved. Go on with: genevote run resume={run.id}",
+                        file=sys.stderr,
+                    )
                 raise
 
     def _sweep(self, sweep: Run) -> None:
@@ -74,24 +75,31 @@ class Conductor:
         if self.checkpoint.recall(f"registered-{number}"):
             return self._fitted(number)
         print(console.describe_cohort(cohort), *cohort.findings, sep="\n", flush=True)
+        withheld = config.withheld_arms(is_remote=run.is_remote)
+        challenger = self.studies[number].plan.challenger
+        if withheld:
+            print(_describe_withheld(withheld, challenger, name), flush=True)
+        discard_arms(run, name)
+        log_start(run, cohort, config.resolved(), config.headline())
         print(
             f"If this is cut short: genevote run resume={self.checkpoint.run_id}", file=sys.stderr
         )
-        discard_arms(run, name)
-        log_start(run, cohort, config.resolved(), config.headline())
         comparison = self._fitted(number)
-        candidates = log_comparison(run, comparison)
-        challenger = comparison.plan.challenger if self.model_names.count(name) == 1 else None
+        candidates = log_comparison(run, comparison, withheld)
+        moves_alias = self.model_names.count(name) == 1 and challenger not in withheld
+        aliased = challenger if moves_alias else None
         with ExitStack() as undo:
-            versions = registry.register(run.store, name, candidates, challenger, undo)
+            versions = registry.register(run.store, name, candidates, aliased, undo)
             run.finish()
             self.checkpoint.note(f"registered-{number}", versions)
             undo.pop_all()
         print(f"\n{console.describe_comparison(comparison)}\n")
-        if challenger:
+        if aliased:
             print(f"Model: {name}@challenger is {challenger}, version {versions[challenger]}")
-        else:
+        elif versions:
             print(f"Model: {name}, new version(s) {', '.join(versions.values())}; no alias moved")
+        if withheld:
+            print(f"Not stored without store_samples=true: the model of {', '.join(withheld)}")
         print(f"Report: {run.artifact_location}/report.html\nRun: {run.link}", flush=True)
         return comparison
 
@@ -108,3 +116,16 @@ class Conductor:
                 bar.update(key in waiting)
                 waiting.discard(key)
         return study.comparison([self.checkpoint.load(key) for key in keys])
+
+
+def _describe_withheld(arms: list[str], challenger: str, model_name: str) -> str:
+    text = (
+        f"{', '.join(arms)}: scored, but no model is logged or registered, as it would hold each "
+        "patient's values. store_samples=true allows that."
+    )
+    if challenger in arms:
+        text += (
+            f"\nThe challenger is {challenger}, so {model_name}@challenger will not move. To move "
+            "it, stop now and give store_samples=true or another challenger=."
+        )
+    return text

@@ -10,7 +10,7 @@ from types import ModuleType
 
 from genevote import __version__
 from genevote.commands.arguments import split_arguments
-from genevote.errors import InputError, unknown
+from genevote.errors import InputError, machine_failures, unknown
 
 COMMANDS = {
     "run": "compare arms under nested cross-validation, and register their models",
@@ -39,15 +39,24 @@ MLFLOW_DEFAULTS = {
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the run is marked KILLED
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console that lacks × or a label's letters
-    sys.exit(execute(sys.argv[1:]))
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a label's letters
+    status = execute(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:  # already reported, and Python would try again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
 
 
 def execute(words: list[str]) -> int:
     """Run a command line and return its exit status."""
     os.environ.update(MLFLOW_DEFAULTS | os.environ)  # before MLflow is imported
     try:
-        _dispatch(words)
+        with machine_failures():
+            _dispatch(words)
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 141
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 2

@@ -13,7 +13,7 @@ from genevote.evaluation.study import Study
 from genevote.keys import dotted
 from genevote.tracking.store import Store
 
-FREE_TO_CHANGE = ("n_jobs", "compute")
+FREE_TO_CHANGE = ("n_jobs", "compute", "store_samples")
 PATH_KEYS = ("dataset", "sheet", "annotation")
 
 
@@ -58,8 +58,7 @@ def saved_configs(checkpoint: Checkpoint, keys: Mapping[str, str]) -> list[RunCo
         if all(changes):
             raise InputError(
                 f"The config has changed at {changes[0][0]}. Give resume= alone, or "
-                "with n_jobs= or "
-                "compute=; or start anew."
+                "with n_jobs=, compute= or store_samples=; or start anew."
             )
         configs.append(
             points[changes.index([])].model_copy(update={"experiment": saved["experiment"]})

@@ -50,13 +50,14 @@ def execute(keys: dict[str, str]) -> None:
     with ExitStack() as stack:
         if run_id:  # before the run is touched, as another process may still be at work on it
             checkpoint = stack.enter_context(Checkpoint(run_id).held())
-        n_jobs = stack.enter_context(workers(configs[0], studies))
+        pool = stack.enter_context(workers(configs[0], studies))
         run = stack.enter_context(open_run(store, title, reopen=run_id))
+        registry.check_reach(run)
         if not run_id:
             checkpoint = stack.enter_context(Checkpoint(run.id).held())
             checkpoint.note("is_sweep", is_sweep)
             resume.record_start(checkpoint, configs, studies)
-        Conductor(configs, studies, names, checkpoint, n_jobs).conduct(run, is_sweep=is_sweep)
+        Conductor(configs, studies, names, checkpoint, pool).conduct(run, is_sweep=is_sweep)
     if command := store.ui_command():
         print(f"Open the UI with: {command}")
 

@@ -50,6 +50,11 @@ class RunConfig(CohortOptions):
     n_jobs: int | None = Field(description="worker processes; else every core that memory allows")
     compute: Compute
     skip_missing: bool = Field(False, description="let a sweep go on without a download that fails")
+    store_samples: bool | None = Field(
+        None,
+        description="log models that keep patients' values; else not those of your own data to a "
+        "remote store",
+    )
 
     arm: dict[str, dict[str, Any]]
     parameters: dict[str, dict[str, Any]]  # efsm, pcc, ...: in the config, each is a top-level key
@@ -113,6 +118,17 @@ class RunConfig(CohortOptions):
             return self.name or cohort.name
         stem = Path(cohort.name.removesuffix(".gz")).stem
         return model_name(f"{stem}-{getattr(cohort.y, 'name', '')}")
+
+    def withheld_arms(self, *, is_remote: bool) -> list[str]:
+        """The arms that are scored, but whose models are neither logged nor registered."""
+        is_harmless = self.dataset in CATALOGUE or not is_remote
+        if self.store_samples or (self.store_samples is None and is_harmless):
+            return []
+        return [
+            arm.name
+            for arm in self.plan().arms
+            if arm.load_recipe().classifier(arm.fixed_values).keeps_samples
+        ]
 
     def headline(self) -> dict[str, Any]:
         """The keys that are logged as params."""

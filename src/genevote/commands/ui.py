@@ -28,7 +28,10 @@ def execute(typed: dict[str, str]) -> None:
             raise InputError(
                 f"Port {port} is taken. Choose another, as in port={port + 1}."
             ) from error
-    runs = f"experiments/{store.current_experiment()}/runs?workflowType=machine_learning"
+    try:
+        runs = f"experiments/{store.current_experiment()}/runs?workflowType=machine_learning"
+    except InputError:  # a deleted experiment is no reason to hide the others
+        runs = "experiments"
     print(f"Runs:     {store.link(runs, port)}\nRegistry: {store.link('models', port)}", flush=True)
     if store.is_server:
         return

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import product
 from math import prod
 from typing import Any
@@ -20,6 +21,8 @@ from genevote.selection.base import gene_count
 
 Space = dict[str, distributions.BaseDistribution]
 WHOLE_TRIALS = 4  # before any is pruned
+# Optuna imports these only after a sampler's start-up trials.
+SAMPLER_PACKAGES = {"CmaEsSampler": "cmaes", "GPSampler": "torch"}
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,11 @@ def make_sampler(settings: Search, seed: int) -> optuna.samplers.BaseSampler:
     name = next((name for name in names if name.lower() == wanted), None)
     if name is None:
         raise unknown("search.sampler", settings.sampler, names)
+    if (package := SAMPLER_PACKAGES.get(name)) and find_spec(package) is None:
+        raise InputError(
+            f"search.sampler={name} needs the package {package}. Run `pip install {package}`, or "
+            "choose another sampler."
+        )
     # Weighing TPE's usual 24 candidates costs more than a trial's fits on a small cohort.
     options = ({"n_ei_candidates": 10} if name == "TPESampler" else {}) | settings.sampler_options
     try:

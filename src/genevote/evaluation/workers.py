@@ -1,6 +1,7 @@
-"""Runs studies' jobs through joblib: local processes, or whichever backend is in force."""
+"""Runs studies' jobs in local processes through joblib, or on a cluster."""
 
 from collections.abc import Container, Generator, Sequence
+from typing import Protocol
 
 import joblib
 import psutil
@@ -10,19 +11,31 @@ from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.study import Fits, Job, Study
 
 Key = tuple[int, int]  # a study's number, and a job's number in it
+Task = tuple[Key, Floats, Ints, Job]  # the arguments of `fit_task`
+
+
+class Cluster(Protocol):
+    def fit(self, tasks: Sequence[Task]) -> Generator[tuple[Key, Fits], None, None]:
+        """The results of `fit_task`, in any order."""
+
+
+Workers = int | Cluster  # a number is joblib's `n_jobs`
 
 
 def run_jobs(
-    studies: Sequence[Study], n_jobs: int, done: Container[Key] = ()
+    studies: Sequence[Study], workers: Workers, done: Container[Key] = ()
 ) -> Generator[tuple[Key, Fits], None, None]:
     """Results as they come. All studies share one queue, so that no worker waits between them."""
-    calls = [
-        joblib.delayed(_fit)((i, j), study.cohort.values, study.cohort.units, job)
+    tasks = [
+        ((i, j), study.cohort.values, study.cohort.units, job)
         for i, study in enumerate(studies)
         for j, job in enumerate(study.jobs)
         if (i, j) not in done
     ]
-    return joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)(calls)
+    if not isinstance(workers, int):
+        return workers.fit(tasks)
+    calls = [joblib.delayed(fit_task)(*task) for task in tasks]
+    return joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(calls)
 
 
 def affordable_workers(studies: Sequence[Study]) -> int:
@@ -39,5 +52,5 @@ def _bytes_per_worker(study: Study) -> float:
     return matrices + kernels + libraries
 
 
-def _fit(key: Key, X: Floats, units: Ints, job: Job) -> tuple[Key, Fits]:
+def fit_task(key: Key, X: Floats, units: Ints, job: Job) -> tuple[Key, Fits]:
     return key, fit_split(X, job.codes, units, job.split, job.plan)

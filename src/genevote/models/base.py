@@ -17,6 +17,11 @@ ClassWeight = str | dict[Any, float] | None
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
     """`fit` checks its input and calls `learn`. The search calls `learn` on checked input."""
 
+    @property
+    def keeps_samples(self) -> bool:
+        """Whether the fitted classifier holds its training samples' values."""
+        return False
+
     @abstractmethod
     def learn(self, X: Floats, codes: Ints) -> Self:
         """Fit on finite values and class codes 0, 1, ..., each of which occurs."""

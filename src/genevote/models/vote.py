@@ -68,6 +68,10 @@ class WeightedVoteClassifier(Classifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
+    @property
+    def keeps_samples(self) -> bool:
+        return True
+
     def learn(self, X: Floats, codes: Ints) -> Self:
         self._check_parameters()
         # Centred, because squared distances from dot products lose digits far from the origin.

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -48,10 +48,15 @@ def log_start(
         findings = "\n".join(map(str, [describe_cohort(cohort), *cohort.findings]))
         (folder / "findings.txt").write_text(findings + "\n", encoding="utf-8")
         (folder / "versions.json").write_text(json.dumps(packages, indent=1), encoding="utf-8")
+    with run.store.downloaded(run.id, "versions.json"):
+        pass  # a model that could not be read back is not worth fitting
 
 
-def log_comparison(run: Run, comparison: Comparison) -> list[Candidate]:
-    """Log the table and one child run an arm. Nothing is registered yet."""
+def log_comparison(run: Run, comparison: Comparison, withheld: Container[str]) -> list[Candidate]:
+    """Log the table and one child run an arm, without the models of the withheld arms.
+
+    Nothing is registered yet.
+    """
     with run.artifacts() as folder:
         write_csv(comparison.table, folder / "comparison.csv")
         if test := comparison.permutation_test:
@@ -59,7 +64,11 @@ def log_comparison(run: Run, comparison: Comparison) -> list[Candidate]:
                 pd.DataFrame({"balanced_accuracy": test.permuted}), folder / "permutations.csv"
             )
         write_report(comparison, folder)
-    return [_log_arm(run, comparison, result) for result in comparison.arms.values()]
+    logged = [
+        _log_arm(run, comparison, result, with_model=arm not in withheld)
+        for arm, result in comparison.arms.items()
+    ]
+    return [candidate for candidate in logged if candidate.arm not in withheld]
 
 
 def discard_arms(run: Run, model_name: str) -> None:
@@ -74,7 +83,9 @@ def discard_arms(run: Run, model_name: str) -> None:
         client.delete_run(run_id)
 
 
-def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidate:
+def _log_arm(
+    parent: Run, comparison: Comparison, result: ArmResult, *, with_model: bool
+) -> Candidate:
     cohort, arm = comparison.cohort, result.arm.name
     tags = {"arm": arm, "data_digest": cohort.digest, "classes": json.dumps(cohort.classes)}
     if cohort.positive_class:
@@ -93,8 +104,9 @@ def _log_arm(parent: Run, comparison: Comparison, result: ArmResult) -> Candidat
             if (coefficients := coefficient_table(result.model, cohort)) is not None:
                 write_csv(coefficients, folder / "coefficients.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
-            predictor = Predictor.of(result.model, cohort.X, cohort.classes, cohort.transform)
-            save_model(predictor, folder / "model")
+            if with_model:
+                predictor = Predictor.of(result.model, cohort.X, cohort.classes, cohort.transform)
+                save_model(predictor, folder / "model")
     tags |= {name: f"{result.metrics[name]:.6f}" for name in VERSION_SCORES}
     tags["panel_size"] = str(len(result.model.genes))
     return Candidate(arm, run.id, tags, model_card(cohort, result))

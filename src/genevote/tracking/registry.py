@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from mlflow import MlflowClient
 from mlflow.entities.model_registry import RegisteredModel
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError, first_few
-from genevote.tracking.store import Store
+from genevote.tracking.failures import without_password
+from genevote.tracking.runs import Run
+from genevote.tracking.store import SERVER_SCHEMES, Store, is_local_path
 
 VERSION_SCORES = [
     metric + end
@@ -51,6 +54,21 @@ def check_classes(store: Store, runs: Sequence[tuple[str, list[str]]]) -> None:
                 )
 
 
+def check_reach(run: Run) -> None:
+    """A registry server takes a model from a folder only if it knows the run that wrote it."""
+    registry = run.store.registry_uri
+    if not registry.startswith(SERVER_SCHEMES) or not is_local_path(run.artifact_location):
+        return
+    try:
+        MlflowClient(registry).get_run(run.id)
+    except MlflowException as error:
+        raise InputError(
+            f"The registry at {without_password(registry)} cannot reach this run's files in "
+            f"{run.artifact_location}. Unset MLFLOW_REGISTRY_URI, or set MLFLOW_TRACKING_URI to "
+            "the same server."
+        ) from error
+
+
 def register(
     store: Store,
     name: str,
@@ -60,6 +78,8 @@ def register(
 ) -> dict[str, str]:
     """Each arm's new version. Unwinding `undo` takes all of it back."""
     client, versions = store.client, {}
+    if not candidates:
+        return {}
     with store.lock():
         model = find_model(store, name)
         if model is None:

@@ -12,7 +12,8 @@ from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
-from genevote.tracking.store import Store
+from genevote.tracking.failures import cannot_reach, reason
+from genevote.tracking.store import SERVER_SCHEMES, Store, is_local_path
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,12 @@ class Run:
 
     @property
     def artifact_location(self) -> str:
-        return self.store.client.get_run(self.id).info.artifact_uri
+        return self.store.artifact_location(self.id)
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether what is logged may leave this machine."""
+        return self.store.is_remote or not is_local_path(self.artifact_location)
 
     def log(
         self,
@@ -54,7 +60,11 @@ class Run:
         """A folder whose files become the run's artifacts."""
         with TemporaryDirectory() as folder:
             yield Path(folder)
-            self.store.client.log_artifacts(self.id, folder)
+            location, is_server = self.artifact_location, self.store.is_server
+            try:
+                self.store.client.log_artifacts(self.id, folder)
+            except Exception as error:  # each kind of artifact store has errors of its own
+                raise cannot_reach("write to", location, error, is_server=is_server) from error
 
 
 @contextmanager
@@ -83,7 +93,7 @@ def open_run(
         status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
         with suppress(MlflowException):  # the store itself may be what failed
             client.set_terminated(info.run_id, status)
-        if isinstance(error, MlflowException) and store.is_server:
-            reason = " ".join(str(error).split()).replace(store.uri, store.shown_uri)[:200]
-            raise InputError(f"The tracking server failed or went away: {reason}") from error
+        has_server = store.is_server or store.registry_uri.startswith(SERVER_SCHEMES)
+        if isinstance(error, MlflowException) and has_server:
+            raise InputError(f"The MLflow server failed or went away: {reason(error)}") from error
         raise

@@ -1,27 +1,31 @@
 """The connection to MLflow's store."""
 
+import logging
 import os
-import re
 import shlex
 import shutil
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlparse
 
 import mlflow
 from filelock import FileLock
 from mlflow import MlflowClient
-from mlflow.entities import Run
+from mlflow.entities import Experiment, Run
 from mlflow.exceptions import MlflowException
 
-from genevote.errors import InputError
+from genevote.errors import InputError, is_disk_full
+from genevote.tracking.failures import cannot_open, cannot_reach, without_password
 from genevote.tracking.relocation import mend, stale_paths
 
 UI_HOST, UI_PORT = "127.0.0.1", 5000
+SERVER_SCHEMES = ("http://", "https://")
+
+# MLflow logs a database's error with its traceback, and then raises it too.
+logging.getLogger("mlflow.store.db.utils").addFilter(lambda record: not record.exc_info)
 
 
 class Store:
@@ -29,22 +33,22 @@ class Store:
 
     def __init__(self) -> None:
         self.uri = mlflow.get_tracking_uri()
+        self.registry_uri = mlflow.get_registry_uri()
         self.database = sqlite_file(self.uri)
         self.is_read_only = self.database is not None and _is_read_only(self.database)
-        try:
-            # Processes that create a database together break it for good.
-            with nullcontext() if self.is_read_only else self.lock():
+        # Processes that create a database together break it for good.
+        lock = nullcontext() if self.is_read_only else self.lock()
+        with _opening(self.uri, "MLFLOW_TRACKING_URI"), lock:
+            with _removed_if_half_made(self.database):
                 self._connect(self.uri)
-                self._follow_move()
-        except (MlflowException, OSError, sqlite3.Error) as error:
-            raise InputError(
-                f"Cannot open the MLflow store at {self.shown_uri}. Check MLFLOW_TRACKING_URI, and "
-                "that the server is up or the folder can be written."
-            ) from error
+            self._follow_move()
 
     def _connect(self, uri: str) -> None:
         self.client = MlflowClient(uri)
-        self.client.search_registered_models(max_results=1)
+        self.client.search_experiments(max_results=1)
+        variable = "MLFLOW_TRACKING_URI" if self.registry_uri == self.uri else "MLFLOW_REGISTRY_URI"
+        with _opening(self.registry_uri, variable):
+            self.client.search_registered_models(max_results=1)
 
     def _follow_move(self) -> None:
         if self.database is None or not (changes := stale_paths(self.database)):
@@ -60,11 +64,16 @@ class Store:
 
     @property
     def is_server(self) -> bool:
-        return self.uri.startswith(("http://", "https://"))
+        return self.uri.startswith(SERVER_SCHEMES)
+
+    @property
+    def is_remote(self) -> bool:
+        """A server, or any database but SQLite."""
+        return self.database is None and not is_local_path(self.uri)
 
     @property
     def shown_uri(self) -> str:
-        return re.sub(r"//[^/@]*@", "//", self.uri).rstrip("/")  # without a password
+        return without_password(self.uri).rstrip("/")
 
     def lock(self) -> AbstractContextManager[object]:
         """Keeps other genevote processes out of an SQLite store. A server guards itself."""
@@ -80,15 +89,29 @@ class Store:
 
     def current_experiment(self) -> str:
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME")
-        if not name:
-            return os.environ.get("MLFLOW_EXPERIMENT_ID", "0")
-        with self.lock():
-            experiment = self.client.get_experiment_by_name(name)
-            if experiment is None:
-                return self.client.create_experiment(name)
+        if name:
+            with self.lock():
+                experiment = self.client.get_experiment_by_name(name)
+                if experiment is None:
+                    return self.client.create_experiment(name)
+        else:
+            experiment = self._experiment(os.environ.get("MLFLOW_EXPERIMENT_ID", "0"))
         if experiment.lifecycle_stage != "active":
-            raise InputError(f"The experiment '{name}' was deleted. Restore it, or name another.")
+            raise InputError(
+                f"The experiment '{experiment.name}' was deleted. Name another with "
+                "--experiment-name, or restore it: mlflow experiments restore --experiment-id "
+                f"{experiment.experiment_id}"
+            )
         return experiment.experiment_id
+
+    def _experiment(self, number: str) -> Experiment:
+        try:
+            return self.client.get_experiment(number)
+        except MlflowException as error:
+            raise InputError(
+                f"There is no experiment {number} in {self.shown_uri}. Name one with "
+                "--experiment-name."
+            ) from error
 
     def find_run(self, run_id: str) -> Run:
         try:
@@ -107,7 +130,26 @@ class Store:
     @contextmanager
     def downloaded(self, run_id: str, artifact: str) -> Iterator[Path]:
         with TemporaryDirectory() as folder:
-            yield Path(self.client.download_artifacts(run_id, artifact, folder))
+            location = self.artifact_location(run_id)
+            try:
+                path = self.client.download_artifacts(run_id, artifact, folder)
+            except Exception as error:  # each kind of artifact store has errors of its own
+                if is_disk_full(error):  # the temporary folder's
+                    raise
+                place = f"{location}/{artifact}"
+                raise cannot_reach("read", place, error, is_server=self.is_server) from error
+            yield Path(path)
+
+    def artifact_location(self, run_id: str) -> str:
+        try:
+            return self.client.get_run(run_id).info.artifact_uri
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            raise InputError(
+                f"Run {run_id}, which holds the files, is not in {self.shown_uri}. Set "
+                "MLFLOW_TRACKING_URI to the store in which it was made."
+            ) from error
 
     def link(self, page: str, port: int = UI_PORT) -> str:
         address = self.shown_uri if self.is_server else f"http://{UI_HOST}:{port}"
@@ -122,6 +164,39 @@ class Store:
         if unquote(self.uri) in ("sqlite:///mlflow.db", f"sqlite:///{Path.cwd() / 'mlflow.db'}"):
             return "genevote ui"
         return f"MLFLOW_TRACKING_URI={shlex.quote(self.shown_uri)} genevote ui"
+
+
+@contextmanager
+def _opening(uri: str, variable: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # each database's driver has errors of its own
+        raise cannot_open(uri, variable, error) from error
+
+
+@contextmanager
+def _removed_if_half_made(database: Path | None) -> Iterator[None]:
+    """MLflow can never open a database whose making was cut short, as by a full disk."""
+    if database is None or database.exists():
+        yield
+        return
+    try:
+        yield
+    except BaseException:
+        database.unlink(missing_ok=True)
+        raise
+
+
+def is_local_path(uri: str) -> bool:
+    """
+    >>> [is_local_path(uri) for uri in ("/a", "file:///a", "C:/a", "s3://a", "mlflow-artifacts:/0")]
+    [True, True, True, False, False]
+    """
+    parts = urlparse(uri)
+    is_drive = len(parts.scheme) == 1
+    return is_drive or (parts.scheme in ("", "file") and parts.netloc in ("", "localhost"))
 
 
 def sqlite_file(uri: str) -> Path | None:
