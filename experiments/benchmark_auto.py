@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from timing import timed
 
 from genevote import load_cohort
-from genevote.commands.compose import compose_run
+from genevote.config.compose import compose_run
 from genevote.evaluation.splits import outer_splits
 
 GRID = {"selectkbest__k": [5, 10, 25, 50, 100, 200], "logisticregression__C": [0.01, 0.1, 1, 10]}

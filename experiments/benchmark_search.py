@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from timing import timed
 
 from genevote import load_cohort
-from genevote.commands.compose import compose_run
+from genevote.config.compose import compose_run
 from genevote.evaluation.search import search_space
 from genevote.evaluation.splits import inner_folds, outer_splits
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from genevote.commands.main import MLFLOW_DEFAULTS
+from genevote.cli.main import MLFLOW_DEFAULTS
 
 os.environ.update(MLFLOW_DEFAULTS)  # before a test imports MLflow
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)

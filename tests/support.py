@@ -19,8 +19,8 @@ import pandas as pd
 from mlflow import MlflowClient
 
 from genevote import Cohort
-from genevote.commands.compose import base_config, compose_run
-from genevote.commands.main import execute
+from genevote.cli.main import execute
+from genevote.config.compose import base_config, compose_run
 
 ROOT = Path(__file__).parents[1]
 DEFAULT_ARMS = base_config()["arms"]

@@ -7,18 +7,18 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `genevote --help` and a served model load only what they need.
 _EXPORTS = {
-    "Cohort": "data.cohort",
-    "EnsembleSelector": "selection.ensemble",
+    "Cohort": "cohort.cohort",
+    "EnsembleSelector": "estimators.ensemble",
     "InputError": "errors",
-    "PCASelector": "selection.pca",
-    "RedundancyFilter": "selection.redundancy",
-    "RidgeSelector": "selection.ridge",
-    "SVMRFESelector": "selection.svm_rfe",
-    "TargetCorrelationSelector": "selection.target_correlation",
-    "VarianceSelector": "selection.variance",
+    "PCASelector": "estimators.pca",
+    "RedundancyFilter": "estimators.redundancy",
+    "RidgeSelector": "estimators.ridge",
+    "SVMRFESelector": "estimators.svm_rfe",
+    "TargetCorrelationSelector": "estimators.target_correlation",
+    "VarianceSelector": "estimators.variance",
     "WeightedVoteClassifier": "models.vote",
-    "compare": "api",
-    "load_cohort": "data.load",
+    "compare": "workflows.compare",
+    "load_cohort": "io.load",
 }
 __all__ = list(_EXPORTS)
 

@@ -1,4 +1,4 @@
-from genevote.commands.main import main
+from genevote.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -11,10 +11,10 @@ from sklearn.preprocessing import StandardScaler
 from support import QUICK, quick_keys, refusal, simulated, succeeds
 
 from genevote import Cohort, compare, load_cohort
+from genevote.estimators.moderated_t import marker_order
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.permutation import permuted_codes
 from genevote.models.ladder import LadderClassifier
-from genevote.selection.moderated_t import marker_order
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from support import DEFAULT_ARMS, quick_keys, quick_plan, simulated
 
 from genevote import compare
-from genevote.data.replicates import group_replicates
+from genevote.cohort.replicates import group_replicates
 from genevote.evaluation import fitting
 from genevote.evaluation.splits import inner_folds, outer_splits
 

@@ -6,9 +6,9 @@ import pytest
 from support import quick_keys, simulated
 
 from genevote import Cohort, InputError, compare, load_cohort
+from genevote.cohort.gene_names import find_genes
 from genevote.evaluation.known_patients import patient_table
 from genevote.evaluation.new_samples import call_file, validate
-from genevote.models.gene_names import find_genes
 from genevote.models.predictor import Predictor
 
 

@@ -23,7 +23,7 @@ from support import (
 )
 
 from genevote import compare
-from genevote.data.spreadsheet import read_csv
+from genevote.spreadsheet import read_csv
 
 WORLD = simulated(52, shift=2.5)
 WORLD = replace(WORLD, X=WORLD.X.round(3).rename(columns={"g0": "=1+1", "g1": 'a "b"/${x}'}))

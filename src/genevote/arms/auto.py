@@ -6,10 +6,10 @@ import numpy as np
 
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
+from genevote.estimators.moderated_t import marker_order
+from genevote.estimators.training import Training
 from genevote.models.ladder import LadderClassifier, Rung, fit_rung
 from genevote.models.scaling import compressed
-from genevote.selection.moderated_t import marker_order
-from genevote.selection.training import Training
 
 
 class LadderRecipe(Recipe):

@@ -5,15 +5,15 @@ import numpy as np
 from genevote.arms.fold import Fold, InnerFold
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
+from genevote.estimators.ensemble import EnsembleSelector
+from genevote.estimators.pca import PCASelector
+from genevote.estimators.redundancy import RedundancyFilter
+from genevote.estimators.ridge import RidgeSelector
+from genevote.estimators.selector import Selector
+from genevote.estimators.svm_rfe import SVMRFESelector
+from genevote.estimators.training import Training
+from genevote.estimators.variance import VarianceSelector
 from genevote.models.vote import MEMBERS, WeightedVoteClassifier, weights_by_rank
-from genevote.selection.base import Selector
-from genevote.selection.ensemble import EnsembleSelector
-from genevote.selection.pca import PCASelector
-from genevote.selection.redundancy import RedundancyFilter
-from genevote.selection.ridge import RidgeSelector
-from genevote.selection.svm_rfe import SVMRFESelector
-from genevote.selection.training import Training
-from genevote.selection.variance import VarianceSelector
 
 WEIGHT_KEYS = [f"weight_{member}" for member in MEMBERS]
 

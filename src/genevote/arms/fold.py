@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from genevote.arrays import Floats, Ints
+from genevote.estimators.training import Training
 from genevote.models.scaling import Scaling
-from genevote.selection.training import Training
 
 Scaler = Callable[[Floats], Scaling]
 Splitter = Callable[[int | None], list[tuple[Ints, Ints]]]

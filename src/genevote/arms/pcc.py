@@ -6,9 +6,9 @@ import numpy as np
 
 from genevote.arms.fold import Fold, InnerFold
 from genevote.arms.recipe import Params, Recipe
+from genevote.estimators.target_correlation import TargetCorrelationSelector
+from genevote.estimators.training import Training
 from genevote.models.tree import TreeClassifier
-from genevote.selection.target_correlation import TargetCorrelationSelector
-from genevote.selection.training import Training
 
 
 class CorrelationRecipe(Recipe):

@@ -7,10 +7,10 @@ import numpy as np
 
 from genevote.arms.fold import Fold
 from genevote.arrays import Ints
+from genevote.estimators.selector import Selector
+from genevote.estimators.training import Training
 from genevote.models.base import Classifier
 from genevote.models.scaling import min_max
-from genevote.selection.base import Selector
-from genevote.selection.training import Training
 
 Params = dict[str, Any]
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.evaluation.scoring import Scored
 from genevote.models.predictor import Predictor
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Ints
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.evaluation.scoring import Scored
 from genevote.models.ladder import LadderClassifier
 from genevote.models.panel import PanelModel

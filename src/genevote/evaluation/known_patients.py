@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Floats, Mask
-from genevote.data import vocabulary as words
-from genevote.data.cohort import Cohort, Finding
-from genevote.data.names import folded
-from genevote.data.patient_ids import barcode_patient, specimen_patient
-from genevote.data.resemblance import resemblance
+from genevote.cohort import vocabulary as words
+from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.names import folded
+from genevote.cohort.patient_ids import barcode_patient, specimen_patient
+from genevote.cohort.resemblance import resemblance
 from genevote.errors import InputError, first_few
 
 # Ids that any study might give: 12, P12, patient_012.

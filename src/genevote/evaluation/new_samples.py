@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Floats, Mask
-from genevote.data.cohort import Cohort, Finding
-from genevote.data.names import folded
+from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.gene_names import find_genes
+from genevote.cohort.names import folded
 from genevote.errors import InputError, first_few
 from genevote.evaluation.known_patients import of_training_patients, patient_table
 from genevote.evaluation.scoring import Scored
-from genevote.models.gene_names import find_genes
 from genevote.models.predictor import Predictor, gene_values
 from genevote.models.provenance import fingerprints
 from genevote.models.scale_check import OTHER_SCALE

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Ints
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.errors import InputError
 from genevote.evaluation.settings import Plan
 from genevote.evaluation.splits import Split, derived_seed, outer_splits

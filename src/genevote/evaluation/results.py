@@ -9,7 +9,7 @@ import pandas as pd
 
 from genevote.arms.recipe import Params
 from genevote.arrays import Ints
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.evaluation.fitting import ArmFit, Calls
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.intervals import Estimate

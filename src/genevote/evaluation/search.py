@@ -15,9 +15,9 @@ from genevote.arms.fold import Fold, InnerFold
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats
 from genevote.errors import InputError, unknown
+from genevote.estimators.selector import gene_count
 from genevote.evaluation.metrics import brier
 from genevote.evaluation.settings import Arm, Parameter, Search
-from genevote.selection.base import gene_count
 
 Space = dict[str, distributions.BaseDistribution]
 WHOLE_TRIALS = 4  # before any is pruned

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from genevote.arrays import Ints
-from genevote.data.cohort import Cohort, Finding
+from genevote.cohort.cohort import Cohort, Finding
 from genevote.errors import InputError, first_few
 from genevote.evaluation.settings import CrossValidation
 

@@ -8,7 +8,7 @@ import psutil
 
 from genevote.arrays import Floats, Ints
 from genevote.evaluation.fitting import fit_split
-from genevote.evaluation.study import Fits, Job, Study
+from genevote.evaluation.nested_cv import Fits, Job, Study
 
 Key = tuple[int, int]  # a study's number, and a job's number in it
 Task = tuple[Key, Floats, Ints, Job]  # the arguments of `fit_task`

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Floats, Ints, Mask
+from genevote.cohort.gene_names import find_genes
+from genevote.cohort.transform import transformed
 from genevote.errors import InputError
-from genevote.models.gene_names import find_genes
 from genevote.models.panel import PanelModel
 from genevote.models.provenance import Provenance, fingerprints
 from genevote.models.scale_check import ScaleCheck
-from genevote.models.transform import transformed
 
 # Shares of a usual sample's reads. A tenth of the total moves each log2 value by 0.15.
 MOST_READS_MISSING, MOST_READS_AT_ZERO = 0.1, 0.5

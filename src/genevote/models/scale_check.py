@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from genevote.arrays import Floats
+from genevote.cohort.transform import HIGHEST_LOG
 
 OTHER_SCALE = "not on the training data's scale: "
 FEW_GENES = 5  # with fewer, one gene's biology can move the whole sample
 FEW_READS = 5  # whole numbers that are never so small may as well be rounded intensities
-HIGHEST_LOG = 30.0  # no logged expression value is larger
 
 
 @dataclass(frozen=True)

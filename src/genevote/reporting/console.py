@@ -4,7 +4,7 @@ from collections import Counter
 
 import pandas as pd
 
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.evaluation.results import Comparison
 
 

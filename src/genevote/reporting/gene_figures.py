@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.models.scaling import standard
 from genevote.reporting import plots
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
 from genevote.errors import first_few
 from genevote.evaluation.results import ArmResult
 from genevote.reporting.console import percent_interval

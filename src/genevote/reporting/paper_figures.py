@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 
 from genevote.arrays import Ints
 from genevote.evaluation.metrics import confusion
+from genevote.papers.cells import PROTOCOLS
+from genevote.papers.voting import ENSEMBLES, Outcome
 from genevote.reporting import plots
-from genevote.reproduction.cells import PROTOCOLS
-from genevote.reproduction.voting import ENSEMBLES, Outcome
 
 WAYS = {"published": "published", "paper_mean": "paper's protocol", "leak_free_mean": "leak-free"}
 PROTOCOL_NAMES = {"paper": "paper's protocol", "leak_free": "leak-free"}

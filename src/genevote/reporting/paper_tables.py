@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from genevote.reproduction.cells import PROTOCOLS
-from genevote.reproduction.voting import ENSEMBLES
+from genevote.papers.cells import PROTOCOLS
+from genevote.papers.voting import ENSEMBLES
 
 Tables = Iterator[tuple[str, pd.DataFrame]]
 LEGEND = "A cell reads: published / paper's protocol / leak-free."

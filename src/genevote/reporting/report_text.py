@@ -6,10 +6,10 @@ from importlib.metadata import version
 from sklearn.tree import export_text
 
 from genevote import __version__
-from genevote.data.cohort import Cohort
+from genevote.cohort.cohort import Cohort
+from genevote.cohort.transform import TRANSFORMS
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.evaluation.search import search_space, small_grid
-from genevote.models.transform import TRANSFORMS
 from genevote.models.tree import TreeClassifier
 from genevote.reporting.console import percent_interval
 

@@ -11,14 +11,14 @@ import yaml
 from mlflow.entities import Dataset, DatasetInput
 
 from genevote import __version__
-from genevote.data.cohort import Cohort
-from genevote.data.spreadsheet import write_csv
+from genevote.cohort.cohort import Cohort
 from genevote.evaluation.insight import coefficient_table, suspect_labels
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.models.predictor import Predictor
 from genevote.reporting.console import describe_cohort
 from genevote.reporting.model_card import model_card
 from genevote.reporting.report import write_report
+from genevote.spreadsheet import write_csv
 from genevote.tracking.evidence import write_predictions
 from genevote.tracking.packaging import SERVING_PACKAGES, save_model
 from genevote.tracking.patients import write_patients

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 from mlflow.exceptions import MlflowException
 
-from genevote.data.spreadsheet import read_csv, write_csv
 from genevote.errors import InputError
 from genevote.evaluation.scoring import Scored
+from genevote.spreadsheet import read_csv, write_csv
 from genevote.tracking.store import Store
 
 # What reading a run's files raises when they are gone, out of reach or in a newer format.

@@ -18,7 +18,13 @@ from genevote.tracking import loader
 
 SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scikit-learn", "scipy", "skops")
 LONGEST_EXAMPLE = 2000  # genes; MLflow takes seconds to check a longer one
-SERVING_MODULES = ("*.py", "models/*.py")
+SERVING_MODULES = (
+    "*.py",
+    "models/*.py",
+    "cohort/__init__.py",
+    "cohort/gene_names.py",
+    "cohort/transform.py",
+)
 
 
 def save_model(predictor: Predictor, destination: Path) -> None:

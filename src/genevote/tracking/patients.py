@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from genevote.data.cohort import Cohort
-from genevote.data.spreadsheet import read_csv, write_csv
+from genevote.cohort.cohort import Cohort
 from genevote.evaluation.known_patients import patient_table
+from genevote.spreadsheet import read_csv, write_csv
 from genevote.tracking.store import Store
 
 FILE = "patients.csv"

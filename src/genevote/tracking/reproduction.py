@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genevote.data.spreadsheet import write_csv
+from genevote.papers.cells import PROTOCOLS
 from genevote.reporting.paper_pages import paper_section
-from genevote.reproduction.cells import PROTOCOLS
+from genevote.spreadsheet import write_csv
 from genevote.tracking.runs import Run, open_run
 
 

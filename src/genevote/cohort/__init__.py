@@ -1,0 +1,1 @@
+"""`Cohort`, gene ids, and the checks for what would spoil a result."""

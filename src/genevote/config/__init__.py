@@ -1,0 +1,1 @@
+"""The typed config, and the only code that imports Hydra."""

@@ -1,0 +1,154 @@
+"""The typed config of one run."""
+
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from genevote.cohort.cohort import Cohort
+from genevote.errors import InputError, unknown
+from genevote.evaluation.settings import Arm, CrossValidation, Parameter, Plan, Search
+from genevote.io.catalogue import CATALOGUE
+from genevote.io.options import CohortOptions
+from genevote.keys import Names, Strict, Text, checked, dotted
+
+PREFERRED_CHALLENGERS = ("auto", "efsm_tuned", "pcc_tuned")
+
+
+class Compute(Strict):
+    dask: bool
+    address: Text = Field(description="with compute=dask: a scheduler to join")
+
+    @model_validator(mode="after")
+    def _check_backend(self) -> Self:
+        if self.address and not self.dask:
+            raise ValueError("an address needs compute=dask")
+        return self
+
+
+class RunConfig(CohortOptions):
+    dataset: Text = Field(
+        description="a file or a catalogue name; several, with commas, are a sweep"
+    )
+    experiment: Text = Field(None, description="a named experiment, or the path of a YAML file")
+    arms: Names = Field(description="the arms to compare")
+    challenger: Text = Field(
+        None,
+        description="the arm that gets the alias; else auto, efsm_tuned, pcc_tuned or the first",
+    )
+    name: Text = Field(None, description="the registered model; else named after the data")
+    max_genes: int | None = Field(
+        default=None, ge=1, description="the most genes that auto may use"
+    )
+    permutations: int = Field(
+        ge=0, le=100_000, description="label permutations of the challenger, for a p-value"
+    )
+    seed: int = Field(ge=0, description="decides the folds and the searches")
+    cv: CrossValidation
+    search: Search
+    n_jobs: int | None = Field(description="worker processes; else every core that memory allows")
+    compute: Compute
+    skip_missing: bool = Field(False, description="let a sweep go on without a download that fails")
+    store_samples: bool | None = Field(
+        None,
+        description="log models that keep patients' values; else not those of your own data to a "
+        "remote store",
+    )
+
+    arm: dict[str, dict[str, Any]]
+    parameters: dict[str, dict[str, Any]]  # efsm, pcc, ...: in the config, each is a top-level key
+
+    @field_validator("n_jobs")
+    @classmethod
+    def _check_workers(cls, n_jobs: int | None) -> int | None:
+        if n_jobs is not None and n_jobs < 1 and n_jobs != -1:
+            raise ValueError("it must be 1 or more")
+        return None if n_jobs == -1 else n_jobs
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str | None) -> str | None:
+        if name is not None and model_name(name) != name:
+            raise ValueError(
+                f"a model's name has letters, digits, _ . and -, as {model_name(name)}"
+            )
+        return name
+
+    def plan(self) -> Plan:
+        if not self.arms:
+            raise InputError("arms= is empty. Name at least one arm.")
+        arms = [self.load_arm(name) for name in dict.fromkeys(self.arms)]
+        if self.challenger and self.challenger not in self.arms:
+            raise InputError(
+                f"challenger={self.challenger} is not in arms=[{','.join(self.arms)}]. Add it."
+            )
+        preferred = (arm for arm in PREFERRED_CHALLENGERS if arm in self.arms)
+        challenger = self.challenger or next(preferred, self.arms[0])
+        if self.max_genes and "max_genes" not in self.load_arm(challenger).params:
+            raise InputError(
+                f"max_genes caps auto, but the challenger is {challenger}. Use auto, or no cap."
+            )
+        return Plan(
+            arms=arms,
+            cv=self.cv,
+            search=self.search,
+            seed=self.seed,
+            challenger=challenger,
+            permutations=self.permutations,
+        )
+
+    def load_arm(self, name: str) -> Arm:
+        if name not in self.arm:
+            raise unknown("arm", name, self.arm)
+        settings = dict(self.arm[name])
+        key, inherited = settings["params"], settings.pop("inherits", None)
+        params = {
+            param: checked(Parameter, _as_parameter(setting), f"{group}.{param}.")
+            for group in filter(None, [inherited, key])
+            for param, setting in self.parameters[group].items()
+        }
+        if self.max_genes and "max_genes" in params:
+            params["max_genes"] = Parameter(value=self.max_genes)
+        settings |= {"name": name, "params": params, "params_key": key}
+        return checked(Arm, settings, f"arm.{name}.")
+
+    def registered_name(self, cohort: Cohort) -> str:
+        if self.name or self.dataset in CATALOGUE:
+            return self.name or cohort.name
+        stem = Path(cohort.name.removesuffix(".gz")).stem
+        return model_name(f"{stem}-{getattr(cohort.y, 'name', '')}")
+
+    def withheld_arms(self, *, is_remote: bool) -> list[str]:
+        """The arms that are scored, but whose models are neither logged nor registered."""
+        is_harmless = self.dataset in CATALOGUE or not is_remote
+        if self.store_samples or (self.store_samples is None and is_harmless):
+            return []
+        return [
+            arm.name
+            for arm in self.plan().arms
+            if arm.load_recipe().classifier(arm.fixed_values).keeps_samples
+        ]
+
+    def headline(self) -> dict[str, Any]:
+        """The keys that are logged as params."""
+        return dict(dotted(self.model_dump(exclude={"arm", "parameters"}, exclude_none=True)))
+
+    def swept_values(self) -> dict[str, str]:
+        """Every key that a sweep can vary, as text."""
+        return {key: str(value) for key, value in dotted(self.resolved())}
+
+    def resolved(self) -> dict[str, Any]:
+        """The whole config, in a form that `experiment=` reads back."""
+        keys = self.model_dump(exclude={"parameters", "experiment"})
+        return keys | self.parameters
+
+
+def model_name(text: str) -> str:
+    """A name that is safe in a model URI and in a registry query."""
+    return re.sub(r"[^\w.-]+", "_", text).strip(".")[:200] or "model"
+
+
+def _as_parameter(setting: Any) -> Any:
+    """`efsm.max_depth=3` fixes the value, for the tuned arm too."""
+    return setting if isinstance(setting, dict) else {"value": setting}

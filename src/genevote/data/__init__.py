@@ -1,1 +1,0 @@
-"""From files and the catalogue to a checked cohort."""

@@ -1,0 +1,1 @@
+"""Selectors and classifiers, as scikit-learn estimators."""

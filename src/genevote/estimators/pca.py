@@ -1,0 +1,58 @@
+"""Selection by principal components."""
+
+import numpy as np
+
+from genevote.arrays import Floats, Ints, Mask
+from genevote.estimators.selector import Selector, gene_count
+from genevote.estimators.training import Training, principal_axes
+
+
+class PCASelector(Selector):
+    """Keep the gene with the largest absolute loading on each leading component.
+
+    One of the voting paper's five selectors. Two components may name the same gene. `scores_` is
+    the share of the variance held by the first component that names a gene, and 0 for the others.
+
+    Parameters
+    ----------
+    n_components : int or float
+        How many components, or the share of the variance that they must hold together.
+
+    Examples
+    --------
+    >>> PCASelector(n_components=1).fit([[0, 0], [1, 5], [2, 9]]).get_support().tolist()
+    [False, True]
+    """
+
+    needs_labels = False
+
+    def __init__(self, *, n_components: float = 0.95) -> None:
+        self.n_components = n_components
+
+    def scores(self, training: Training) -> Floats:
+        energies, _ = training.of_values(principal_axes)
+        scores = np.zeros(training.n_genes)
+        np.maximum.at(scores, _leading_genes(training), energies / energies.sum())
+        return scores
+
+    def choose(self, training: Training) -> Mask:
+        kept = np.zeros(training.n_genes, dtype=bool)
+        kept[_leading_genes(training)[: self.component_count(training)]] = True
+        return kept
+
+    def component_count(self, training: Training) -> int:
+        energies, _ = training.of_values(principal_axes)
+        if 0 < self.n_components < 1:
+            held = np.cumsum(energies) / energies.sum()
+            return int(np.searchsorted(held, self.n_components, side="right")) + 1
+        return gene_count(self.n_components, len(energies))
+
+
+def _leading_genes(training: Training) -> Ints:
+    _, axes = training.of_values(principal_axes)
+    # The axes sum to zero, so the genes' means drop out of the product.
+    return training.remembered("leading genes", lambda: _largest_in_each_row(axes.T @ training.X))
+
+
+def _largest_in_each_row(loadings: Floats) -> Ints:
+    return np.abs(loadings, out=loadings).argmax(axis=1)

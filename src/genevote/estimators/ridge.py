@@ -1,0 +1,53 @@
+"""Selection by ridge regression."""
+
+import numpy as np
+
+from genevote.arrays import Floats, Mask
+from genevote.estimators.selector import Selector, highest
+from genevote.estimators.training import Training, principal_axes, varying
+from genevote.models.base import class_contrasts
+
+
+class RidgeSelector(Selector):
+    """Keep genes by their ridge coefficients. One of the voting paper's five selectors.
+
+    Parameters
+    ----------
+    alpha : float
+        The penalty.
+    rule : "positive" or "magnitude"
+        "positive" is the paper's: regress the class code and keep the positive coefficients. It
+        depends on how the classes sort. "magnitude" regresses each class against the rest and
+        keeps the largest absolute coefficients.
+    n_genes : int or float
+        For "magnitude": how many genes to keep, or which share of them.
+
+    Examples
+    --------
+    >>> RidgeSelector().fit([[0, 1], [1, 0]], ["a", "b"]).get_support().tolist()
+    [True, False]
+    """
+
+    def __init__(self, *, alpha: float = 1.0, rule: str = "positive", n_genes: float = 0.5) -> None:
+        self.alpha = alpha
+        self.rule = rule
+        self.n_genes = n_genes
+
+    def scores(self, training: Training) -> Floats:
+        if self.rule == "positive":
+            return self._coefficients(training, training.codes[:, None].astype(float))[0]
+        if self.rule == "magnitude":
+            return np.abs(self._coefficients(training, class_contrasts(training.codes))).max(axis=0)
+        raise ValueError(f"rule must be 'positive' or 'magnitude', not {self.rule!r}.")
+
+    def choose(self, training: Training) -> Mask:
+        scores = self.scores(training)
+        return scores > 0 if self.rule == "positive" else highest(scores, self.n_genes)
+
+    def _coefficients(self, training: Training, targets: Floats) -> Floats:
+        if self.alpha < 0:
+            raise ValueError(f"alpha must not be negative, but is {self.alpha!r}.")
+        energies, axes = training.of_values(principal_axes)
+        # The axes sum to zero, which centres both the targets and the genes.
+        dual = (targets.T @ axes / (energies + self.alpha)) @ axes.T
+        return dual @ training.X * training.of_values(varying)

@@ -1,0 +1,91 @@
+"""What every selector shares: scikit-learn's interface around one cut of a `Training`."""
+
+from abc import ABC, abstractmethod
+from numbers import Integral, Real
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from genevote.arrays import Floats, Ints, Mask
+from genevote.estimators.training import Training
+from genevote.models.base import code_classes
+
+
+class Selector(SelectorMixin, BaseEstimator, ABC):
+    """`fit` checks its input and calls `choose`. The search calls `choose` on a shared `Training`.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        The per-gene score that was cut.
+    """
+
+    needs_labels: ClassVar[bool] = True
+    costly_per_gene: ClassVar[bool] = False  # if so, the ensemble asks it last
+
+    @abstractmethod
+    def scores(self, training: Training) -> Floats:
+        """One score a gene."""
+
+    @abstractmethod
+    def choose(self, training: Training) -> Mask:
+        """The genes to keep."""
+
+    def choose_among(self, training: Training, genes: Ints) -> Mask:
+        """Whether each of these genes, given in ascending order, is kept."""
+        return self.choose(training)[genes]
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        if self.needs_labels:
+            values, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+            codes = code_classes(labels)[1]
+        else:
+            values = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+            codes = np.zeros(len(values), dtype=int)
+        training = Training(np.asfortranarray(values), codes)
+        self.support_ = self.choose(training)
+        self.scores_ = self.scores(training)
+        return self
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self.needs_labels
+        return tags
+
+
+def gene_count(amount: float, n_genes: int) -> int:
+    """A whole number as it is, or a share of the genes; at least one and at most all.
+
+    >>> gene_count(10, 2000), gene_count(0.49, 2000), gene_count(5000, 2000)
+    (10, 980, 2000)
+    """
+    if isinstance(amount, Integral) and amount >= 1:
+        return min(int(amount), n_genes)
+    if isinstance(amount, Real) and 0 < amount <= 1:
+        return max(1, round(amount * n_genes))
+    raise ValueError(f"Expected a whole number from 1 up, or a share in (0, 1], not {amount!r}.")
+
+
+def highest(scores: Floats, amount: float) -> Mask:
+    """The genes with the highest scores; of equal ones, the earlier."""
+    count = gene_count(amount, len(scores))
+    cut = np.partition(scores, -count)[-count]
+    kept = scores > cut
+    kept[np.flatnonzero(scores == cut)[: count - np.count_nonzero(kept)]] = True
+    return kept
+
+
+def check_correlation(threshold: float) -> None:
+    if not 0 <= threshold <= 1:
+        raise ValueError(f"threshold must be between 0 and 1, not {threshold!r}.")

@@ -1,0 +1,55 @@
+"""Recursive elimination with a linear SVM."""
+
+import numpy as np
+
+from genevote.arrays import Floats, Ints, Mask
+from genevote.estimators.selector import Selector, gene_count
+from genevote.estimators.training import Training
+from genevote.models.svm import fit_pairs
+
+
+class SVMRFESelector(Selector):
+    """Drop the genes with the smallest squared weights in a linear SVM (C = 1), round by round.
+
+    One of the voting paper's five selectors. `scores_` is the order of leaving, from 0.
+
+    Parameters
+    ----------
+    n_genes : int or float
+        How many genes to keep, or which share of them.
+    step : int or float
+        How many genes leave in a round, or which share of those that remain.
+
+    Examples
+    --------
+    >>> X, y = [[0, 1], [0, 0], [1, 1], [1, 0]], [0, 0, 1, 1]
+    >>> SVMRFESelector(n_genes=1).fit(X, y).get_support().tolist()
+    [True, False]
+    """
+
+    def __init__(self, *, n_genes: float = 0.5, step: float = 0.1) -> None:
+        self.n_genes = n_genes
+        self.step = step
+
+    def scores(self, training: Training) -> Floats:
+        return training.of_labels(_leaving_order, self.step)
+
+    def choose(self, training: Training) -> Mask:
+        dropped = training.n_genes - gene_count(self.n_genes, training.n_genes)
+        return self.scores(training) >= dropped
+
+
+def _leaving_order(X: Floats, codes: Ints, step: float) -> Floats:
+    n_genes = X.shape[1]
+    order = np.empty(n_genes)
+    remaining, values, kernel = np.arange(n_genes), X.T, X @ X.T
+    while len(remaining) > 1:
+        dual, _ = fit_pairs(kernel, codes, C=1.0)
+        weakest = np.argsort(np.square(values @ dual).sum(axis=1))
+        leaving = weakest[: gene_count(step, len(remaining))]
+        order[remaining[leaving]] = n_genes - len(remaining) + np.arange(len(leaving))
+        gone = values[leaving]
+        kernel -= gone.T @ gone
+        remaining, values = np.delete(remaining, leaving), np.delete(values, leaving, axis=0)
+    order[remaining] = n_genes - 1
+    return order

@@ -1,0 +1,43 @@
+"""Selection by correlation with the label."""
+
+import numpy as np
+
+from genevote.arrays import Floats, Ints, Mask
+from genevote.estimators.selector import Selector, check_correlation, highest
+from genevote.estimators.training import Training, unit_columns
+from genevote.models.base import class_contrasts
+
+
+class TargetCorrelationSelector(Selector):
+    """Keep the genes that correlate with the label, or the best one if none does.
+
+    From "An Efficient Cancer Classification Model Using Microarray and High-Dimensional Data".
+    With more than two classes, the score is the largest |r| of one class against the rest.
+
+    Parameters
+    ----------
+    threshold : float
+        The smallest absolute correlation that is kept.
+
+    Examples
+    --------
+    >>> X, y = [[0, 1], [0, 0], [1, 1], [1, 0]], [0, 0, 1, 1]
+    >>> TargetCorrelationSelector().fit(X, y).get_support().tolist()
+    [True, False]
+    """
+
+    def __init__(self, *, threshold: float = 0.5) -> None:
+        self.threshold = threshold
+
+    def scores(self, training: Training) -> Floats:
+        return training.of_labels(label_correlations)
+
+    def choose(self, training: Training) -> Mask:
+        check_correlation(self.threshold)
+        scores = self.scores(training)
+        kept = scores >= self.threshold
+        return kept if kept.any() else highest(scores, 1)
+
+
+def label_correlations(X: Floats, codes: Ints) -> Floats:
+    return np.abs(unit_columns(class_contrasts(codes)).T @ unit_columns(X)).max(axis=0)

@@ -1,0 +1,35 @@
+"""Selection by variance."""
+
+from genevote.arrays import Floats, Mask
+from genevote.estimators.selector import Selector, highest
+from genevote.estimators.training import Training
+
+
+class VarianceSelector(Selector):
+    """Keep the genes that vary most. One of the voting paper's five selectors.
+
+    Parameters
+    ----------
+    n_genes : int or float
+        How many genes to keep, or which share of them.
+
+    Examples
+    --------
+    >>> VarianceSelector(n_genes=1).fit([[0, 0], [1, 5], [2, 9]]).get_support().tolist()
+    [False, True]
+    """
+
+    needs_labels = False
+
+    def __init__(self, *, n_genes: float = 0.5) -> None:
+        self.n_genes = n_genes
+
+    def scores(self, training: Training) -> Floats:
+        return training.of_values(_variances)
+
+    def choose(self, training: Training) -> Mask:
+        return highest(self.scores(training), self.n_genes)
+
+
+def _variances(X: Floats) -> Floats:
+    return X.var(axis=0)

@@ -1,0 +1,1 @@
+"""From files and the catalogue to a `Cohort`."""

@@ -1,0 +1,76 @@
+"""The one gate that all input passes: a sequence of stages, each from a cohort to a cohort."""
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from genevote.cohort import checks, confounders, labels
+from genevote.cohort.clinical import without_clinical_columns
+from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.patients import with_patients
+from genevote.cohort.replicates import group_replicates
+from genevote.errors import first_few
+from genevote.io.options import CohortOptions
+from genevote.io.sources import given_cohort, read_file
+from genevote.keys import checked
+
+
+def load_cohort(
+    dataset: str | os.PathLike[str], *, split: str | None = None, **keys: Any
+) -> Cohort:
+    """Read and check a catalogue data set or a file.
+
+    The keys are those of `genevote check`: `label`, `sheet`, `group`, `batch`, `classes`,
+    `positive`, `annotation`, `transform`, `layout` and so on. `split` is its `cv.split`.
+
+    >>> load_cohort("colon").X.shape
+    (62, 2000)
+    """
+    return read_cohort(os.fspath(dataset), checked(CohortOptions, keys), split)
+
+
+def read_cohort(data: str | Cohort, options: CohortOptions, split: str | None = None) -> Cohort:
+    """A cohort to train on."""
+    cohort = _labelled(data, options, split)
+    cohort = confounders.without_label_copies(cohort)
+    cohort = without_clinical_columns(cohort, options.genes)
+    cohort = checks.noting_genes(cohort)
+    cohort = checks.with_transform(cohort, options.transform)
+    cohort = with_patients(cohort, options.group)
+    cohort = _with_folds(cohort, split)
+    cohort = group_replicates(cohort, near_copies=options.find_replicates)
+    return confounders.with_confounders(cohort, options.batch, options.accept_confounders)
+
+
+def read_labelled(
+    data: str | Cohort, options: CohortOptions, known_genes: Collection[str]
+) -> Cohort:
+    """A cohort to validate on, for a model that has these genes and ignores other columns."""
+    cohort = replace(_labelled(data, options, None, known_genes), transform="none")
+    cohort = with_patients(checks.noting_genes(cohort), options.group)
+    return group_replicates(cohort, near_copies=options.find_replicates)
+
+
+def _labelled(
+    data: str | Cohort, options: CohortOptions, split: str | None, known_genes: Collection[str] = ()
+) -> Cohort:
+    named = [name for name in (options.label, options.group, options.batch, split) if name]
+    if isinstance(data, Cohort):
+        cohort = given_cohort(data, options, named)
+    else:
+        cohort = read_file(data, options, named, known_genes)
+    if cohort.y is None and not options.label:
+        offer = first_few(filter(None, cohort.note_columns()), 12)
+        hint = f"No label is named. label= could be one of: {offer}."
+        return cohort.noting(Finding(hint)) if offer else cohort
+    return labels.with_labels(cohort, options.label, options.classes, options.positive)
+
+
+def _with_folds(cohort: Cohort, split: str | None) -> Cohort:
+    if not split:
+        return cohort
+    folds, _ = labels.merged_spellings(labels.note(cohort.note_columns(), "cv.split", split))
+    return replace(cohort, folds=pd.Series(folds, cohort.X.index, name=split))

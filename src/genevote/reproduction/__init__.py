@@ -1,1 +1,0 @@
-"""The two papers' tables: as published, under their protocols, and leak-free."""

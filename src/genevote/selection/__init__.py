@@ -1,1 +1,0 @@
-"""One gene selector a module, and their ensemble."""

@@ -1,0 +1,22 @@
+"""Where the folds are fitted: local processes, or a Dask cluster."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from genevote.config.schema import RunConfig
+from genevote.errors import machine_failures
+from genevote.evaluation.nested_cv import Study
+from genevote.evaluation.workers import Workers, affordable_workers
+from genevote.workflows.cluster import dask_cluster
+
+
+@contextmanager
+def workers(config: RunConfig, studies: Sequence[Study]) -> Iterator[Workers]:
+    """The workers to give to `run_jobs`."""
+    n_jobs = config.n_jobs or affordable_workers(studies)
+    with machine_failures():
+        if config.compute.dask:
+            with dask_cluster(config.compute.address, n_jobs) as cluster:
+                yield cluster
+        else:
+            yield n_jobs
