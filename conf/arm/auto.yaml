@@ -17,7 +17,7 @@ arm:
     doubling_cost: 0.0015 # the gain in inner Brier score that twice the genes must bring
   random_genes:
     summary: >-
-      is auto on genes drawn by lot
+      is auto on genes drawn at random
     recipe: genevote.arms.auto.RandomGenesRecipe
     params: auto
     tuned: true

@@ -68,13 +68,13 @@ def test_the_engine_hands_the_groups_to_every_inner_split(monkeypatch):
         X=pd.concat([cohort.X] * 2, ignore_index=True),
         y=pd.concat([cohort.y] * 2, ignore_index=True),
     )
-    shared, plain = [], fitting.ScaledPart._inner_fold
+    shared, plain = [], fitting.ScaledSamples._inner_fold
 
     def watched(part, train, test, keep):
         shared.append(len(set(part.X[train, 0]) & set(part.X[test, 0])))
         return plain(part, train, test, keep=keep)
 
-    monkeypatch.setattr(fitting.ScaledPart, "_inner_fold", watched)
+    monkeypatch.setattr(fitting.ScaledSamples, "_inner_fold", watched)
     result = compare(doubled, **quick_keys())
     assert shared
     assert not any(shared)

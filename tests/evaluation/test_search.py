@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 from support import quick_keys, quick_plan, simulated
 
 import genevote as gv
-from genevote.arms.fold import Fold, ScaledPart
+from genevote.arms.folds import ArmData, ScaledSamples
 from genevote.evaluation.search import inner_prediction, search
 from genevote.evaluation.splits import inner_folds
 
@@ -18,8 +18,8 @@ def prepared(dataset, arm_name, **keys):
     cohort, plan = gv.load_cohort(dataset), quick_plan(arms=[arm_name], **keys)
     X, y, arm = cohort.values[:, :300], cohort.codes, plan.arms[0]
     folds = inner_folds(y, cohort.units, 3, seed=0)
-    part = ScaledPart(X, y, arm.load_recipe().scaler, lambda _: folds)
-    return X, y, folds, arm, Fold(part, sorted_classes=True), plan
+    part = ScaledSamples(X, y, arm.load_recipe().scaler, lambda _: folds)
+    return X, y, folds, arm, ArmData(part, sorted_classes=True), plan
 
 
 def public_ensemble(p):
@@ -67,7 +67,7 @@ def test_the_papers_depth_equals_a_grid_search(dataset):
     pipeline = make_pipeline(MinMaxScaler(), gv.TargetCorrelationSelector(), tree)
     grid = GridSearchCV(pipeline, {"decisiontreeclassifier__max_depth": range(1, 31)}, cv=folds)
     (expected,) = grid.fit(X, y).best_params_.values()
-    assert arm.load_recipe().settle(arm.fixed_values, fold)["max_depth"] == expected
+    assert arm.load_recipe().resolve_params(arm.fixed_values, fold)["max_depth"] == expected
 
 
 def test_the_papers_weights_follow_inner_accuracy():
@@ -76,8 +76,8 @@ def test_the_papers_weights_follow_inner_accuracy():
     members = [gv.WeightedVoteClassifier(weights=only) for only in np.eye(3)]
     pipelines = [make_pipeline(MinMaxScaler(), selector, member) for member in members]
     accuracy = [cross_val_score(pipeline, X, y, cv=folds).mean() for pipeline in pipelines]
-    settled = arm.load_recipe().settle(arm.fixed_values, fold)
-    weights = np.array([settled[f"weight_{member}"] for member in ("svm", "knn", "tree")])
+    resolved = arm.load_recipe().resolve_params(arm.fixed_values, fold)
+    weights = np.array([resolved[f"weight_{member}"] for member in ("svm", "knn", "tree")])
     assert weights[np.argsort(accuracy)].tolist() == [1, 2, 3]
 
 
@@ -111,7 +111,7 @@ def test_three_samples_a_class_are_enough():
 
 def test_folds_that_are_scaled_on_demand_give_the_same_trials(monkeypatch):
     kept = gv.compare("colon", **quick_keys())
-    monkeypatch.setattr("genevote.arms.fold.MOST_BYTES_KEPT", 0)
+    monkeypatch.setattr("genevote.arms.folds.MOST_BYTES_KEPT", 0)
     for name, arm in gv.compare("colon", **quick_keys()).arms.items():
         assert arm.trials.equals(kept.arms[name].trials)
         assert arm.predictions.equals(kept.arms[name].predictions)

@@ -9,7 +9,7 @@ from support import genevote, refusal, simulated, succeeds, tracking_server, wai
 
 from genevote.evaluation import workers
 from genevote.workflows import resume
-from genevote.workflows import runner as conduct
+from genevote.workflows import runner as runner
 from genevote.workflows.checkpoint import Checkpoint
 
 KEYS = [
@@ -96,7 +96,7 @@ def test_a_run_outlives_its_tracking_server(workspace, fitted, monkeypatch):
 
 def test_a_sweep_that_died_while_registering_leaves_one_set_of_versions(workspace, monkeypatch):
     write_cohort(simulated(), "t.csv")
-    register = conduct.registry.register
+    register = runner.registry.register
 
     def die_in_the_second(store, name, candidates, challenger, undo):
         done = register(store, name, candidates, challenger, undo)
@@ -106,7 +106,7 @@ def test_a_sweep_that_died_while_registering_leaves_one_set_of_versions(workspac
         return done
 
     with monkeypatch.context() as patch:
-        patch.setattr(conduct.registry, "register", die_in_the_second)
+        patch.setattr(runner.registry, "register", die_in_the_second)
         assert genevote("run", *KEYS, "seed=0,1,2", "search.trials=2").status == 130
     (second,) = workspace.runs("tags.dataset = 't.csv' and attributes.status = 'KILLED'")
     succeeds("run", f"resume={second.info.run_id}")

@@ -7,7 +7,7 @@ import numpy as np
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
 from genevote.estimators.moderated_t import marker_order
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.models.ladder import LadderClassifier, Rung, fit_rung
 from genevote.models.scaling import compressed
 
@@ -15,18 +15,18 @@ from genevote.models.scaling import compressed
 class LadderRecipe(Recipe):
     scaler = staticmethod(compressed)
 
-    def order(self, params: Params, training: Training) -> Ints:
+    def order(self, params: Params, training: TrainingSet) -> Ints:
         if not 0 <= params["moderation"] <= 1:
             raise ValueError(f"moderation must be between 0 and 1, not {params['moderation']!r}.")
         return training.of_labels(marker_order, params["moderation"])
 
-    def genes(self, params: Params, training: Training) -> Ints:
+    def genes(self, params: Params, training: TrainingSet) -> Ints:
         return self.order(params, training)[: self._sizes(params, training)[-1]]
 
     def classifier(self, params: Params) -> LadderClassifier:
         return LadderClassifier(C=params["logistic_c"])
 
-    def fit(self, params: Params, training: Training) -> tuple[Ints, LadderClassifier]:
+    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, LadderClassifier]:
         """As `LadderClassifier.learn`, but a fold's trials share their rungs."""
         genes, sizes = self.genes(params, training), self._sizes(params, training)
         rungs = [_rung(training, genes[:size], params["logistic_c"]) for size in sizes]
@@ -35,10 +35,10 @@ class LadderRecipe(Recipe):
     def curve(self, params: Params) -> list[Params]:
         return [params | {"genes_per_class": 2**doublings} for doublings in range(10)]
 
-    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+    def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         return {"rank": np.argsort(self.order(params, training)) + 1}
 
-    def _sizes(self, params: Params, training: Training) -> list[int]:
+    def _sizes(self, params: Params, training: TrainingSet) -> list[int]:
         """One gene a class, doubled up to the panel's size; or that size alone."""
         n_classes = int(training.codes.max()) + 1
         caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
@@ -52,17 +52,17 @@ class LadderRecipe(Recipe):
 
 
 class RandomGenesRecipe(LadderRecipe):
-    """The same ladder on genes drawn by lot: what any genes would achieve."""
+    """The same ladder on genes drawn at random: what any genes would achieve."""
 
-    def order(self, params: Params, training: Training) -> Ints:
-        return training.of_values(_drawn_by_lot)
+    def order(self, params: Params, training: TrainingSet) -> Ints:
+        return training.of_values(_random_order)
 
 
-def _rung(training: Training, genes: Ints, C: float) -> Rung:
+def _rung(training: TrainingSet, genes: Ints, C: float) -> Rung:
     key = ("rung", genes.tobytes(), training.codes.tobytes(), C)
     return training.remembered(key, lambda: fit_rung(training.columns(genes), training.codes, C))
 
 
-def _drawn_by_lot(X: Floats) -> Ints:
+def _random_order(X: Floats) -> Ints:
     """Seeded by the fold's values, so that each fold has a draw of its own on any worker."""
     return np.random.default_rng(zlib.crc32(X[:, 0].tobytes())).permutation(X.shape[1])

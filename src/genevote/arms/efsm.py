@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genevote.arms.fold import Fold, InnerFold
+from genevote.arms.folds import ArmData, Fold
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
 from genevote.estimators.ensemble import EnsembleSelector
@@ -11,7 +11,7 @@ from genevote.estimators.redundancy import RedundancyFilter
 from genevote.estimators.ridge import RidgeSelector
 from genevote.estimators.selector import Selector
 from genevote.estimators.svm_rfe import SVMRFESelector
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.estimators.variance import VarianceSelector
 from genevote.models.vote import MEMBERS, WeightedVoteClassifier, weights_by_rank
 
@@ -38,7 +38,7 @@ class EnsembleGenesRecipe(Recipe):
         voters = list(self.voters(params).values())
         return EnsembleSelector(selectors=voters, min_votes=params["min_votes"])
 
-    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+    def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         voters = self.voters(params).items()
         return {
             "votes": self.selector(params).scores(training).astype(int),
@@ -59,7 +59,7 @@ class VotingRecipe(EnsembleGenesRecipe):
             class_weight=params["class_weight"],
         )
 
-    def settle(self, params: Params, fold: Fold) -> Params:
+    def resolve_params(self, params: Params, fold: ArmData) -> Params:
         """Rank the members on the inner folds, and turn shares into this fold's counts."""
         right = np.zeros(len(MEMBERS))
         for inner in fold.inner:
@@ -76,6 +76,6 @@ class VotingRecipe(EnsembleGenesRecipe):
         counts["pca_components"] = max(1, pca.component_count(fold.training))
         return params | counts | dict(zip(WEIGHT_KEYS, weights, strict=True))
 
-    def member_outputs(self, params: Params, genes: Ints, fold: InnerFold) -> Floats:
+    def member_outputs(self, params: Params, genes: Ints, fold: Fold) -> Floats:
         vote = self.classifier(params).learn(fold.training.columns(genes), fold.training.codes)
         return vote.member_outputs(fold.test_values[:, genes])

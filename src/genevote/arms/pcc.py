@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from genevote.arms.fold import Fold, InnerFold
+from genevote.arms.folds import ArmData, Fold
 from genevote.arms.recipe import Params, Recipe
 from genevote.estimators.target_correlation import TargetCorrelationSelector
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.models.tree import TreeClassifier
 
 
@@ -19,13 +19,13 @@ class CorrelationRecipe(Recipe):
         keys = ("max_depth", "min_samples_leaf", "criterion", "class_weight")
         return TreeClassifier(**{key: params[key] for key in keys})
 
-    def settle(self, params: Params, fold: Fold) -> Params:
+    def resolve_params(self, params: Params, fold: ArmData) -> Params:
         """Unless a depth is given, take it from the paper's grid search."""
         if params["max_depth"] is not None:
             return params
         return params | {"max_depth": self.best_depth(params, fold.split(params["grid_folds"]))}
 
-    def best_depth(self, params: Params, folds: Iterable[InnerFold]) -> int:
+    def best_depth(self, params: Params, folds: Iterable[Fold]) -> int:
         """The depth of the grid with the best mean accuracy; of equal ones, the smallest."""
         depths = range(params["grid_min_depth"], params["grid_max_depth"] + 1)
         accuracy = np.zeros(len(depths))
@@ -44,7 +44,7 @@ class CorrelationRecipe(Recipe):
                 accuracy[place] += score
         return depths[int(accuracy.round(9).argmax())]
 
-    def remarks(self, params: Params, training: Training) -> list[str]:
+    def remarks(self, params: Params, training: TrainingSet) -> list[str]:
         if self.selector(params).scores(training).max() >= params["threshold"]:
             return []
         return ["no gene reached the threshold, so the best one was kept"]

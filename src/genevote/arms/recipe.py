@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from genevote.arms.fold import Fold
+from genevote.arms.folds import ArmData
 from genevote.arrays import Ints
 from genevote.estimators.selector import Selector
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.models.base import Classifier
 from genevote.models.scaling import min_max
 
@@ -27,7 +27,7 @@ class Recipe(ABC):
     @abstractmethod
     def classifier(self, params: Params) -> Classifier: ...
 
-    def settle(self, params: Params, fold: Fold) -> Params:
+    def resolve_params(self, params: Params, fold: ArmData) -> Params:
         """Complete the fixed values with those that the method takes from its training samples."""
         return params
 
@@ -35,22 +35,22 @@ class Recipe(ABC):
         """These values at other panel sizes, for the curve of accuracy against size."""
         return []
 
-    def gene_details(self, params: Params, training: Training) -> dict[str, np.ndarray]:
+    def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         """Per-gene columns for genes.csv."""
         selector = self.selector(params)
         return {} if selector is None else {"score": selector.scores(training)}
 
-    def remarks(self, params: Params, training: Training) -> list[str]:
+    def remarks(self, params: Params, training: TrainingSet) -> list[str]:
         """What a user should know about this fit."""
         return []
 
-    def genes(self, params: Params, training: Training) -> Ints:
+    def genes(self, params: Params, training: TrainingSet) -> Ints:
         selector = self.selector(params)
         if selector is None:
             return np.arange(training.n_genes)
         return np.flatnonzero(selector.choose(training))
 
-    def fit(self, params: Params, training: Training) -> tuple[Ints, Classifier]:
+    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Classifier]:
         """The one way from values to a model: trials, outer folds and the final fit all take it."""
         genes = self.genes(params, training)
         return genes, self.classifier(params).learn(training.columns(genes), training.codes)

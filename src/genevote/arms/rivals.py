@@ -3,7 +3,7 @@
 from sklearn import ensemble
 
 from genevote.arms.efsm import EnsembleGenesRecipe
-from genevote.arms.fold import Fold
+from genevote.arms.folds import ArmData
 from genevote.arms.recipe import Params
 from genevote.models.stock import StockClassifier
 
@@ -17,6 +17,6 @@ class RivalRecipe(EnsembleGenesRecipe):
         arguments = {k.removeprefix(PREFIX): v for k, v in params.items() if k.startswith(PREFIX)}
         return StockClassifier(estimator=getattr(ensemble, params["estimator"])(**arguments))
 
-    def settle(self, params: Params, fold: Fold) -> Params:
+    def resolve_params(self, params: Params, fold: ArmData) -> Params:
         used = ("pca_", "rfe_", "redundancy_", "ridge_", "variance_", "min_votes", "estimator")
         return {key: value for key, value in params.items() if key.startswith((*used, PREFIX))}

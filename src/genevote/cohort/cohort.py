@@ -105,7 +105,7 @@ class Cohort:
         return {name: column for name, column in columns.items() if column is not None}
 
     def noting(self, *findings: Finding) -> "Cohort":
-        noted = copy(self)  # with its computed matrices, which a sweep's studies share
+        noted = copy(self)  # with its computed matrices, which a sweep's points share
         object.__setattr__(noted, "findings", tuple(dict.fromkeys((*self.findings, *findings))))
         return noted
 

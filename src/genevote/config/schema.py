@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from genevote.cohort.cohort import Cohort
 from genevote.errors import InputError, unknown
-from genevote.evaluation.settings import Arm, CrossValidation, Parameter, Plan, Search
+from genevote.evaluation.settings import ArmConfig, CrossValidation, Parameter, Plan, Search
 from genevote.io.catalogue import CATALOGUE
 from genevote.io.options import CohortOptions
 from genevote.keys import Names, Strict, Text, checked, dotted
@@ -98,7 +98,7 @@ class RunConfig(CohortOptions):
             permutations=self.permutations,
         )
 
-    def load_arm(self, name: str) -> Arm:
+    def load_arm(self, name: str) -> ArmConfig:
         if name not in self.arm:
             raise unknown("arm", name, self.arm)
         settings = dict(self.arm[name])
@@ -111,7 +111,7 @@ class RunConfig(CohortOptions):
         if self.max_genes and "max_genes" in params:
             params["max_genes"] = Parameter(value=self.max_genes)
         settings |= {"name": name, "params": params, "params_key": key}
-        return checked(Arm, settings, f"arm.{name}.")
+        return checked(ArmConfig, settings, f"arm.{name}.")
 
     def registered_name(self, cohort: Cohort) -> str:
         if self.name or self.dataset in CATALOGUE:

@@ -10,7 +10,7 @@ from genevote.estimators.redundancy import RedundancyFilter
 from genevote.estimators.ridge import RidgeSelector
 from genevote.estimators.selector import Selector
 from genevote.estimators.svm_rfe import SVMRFESelector
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.estimators.variance import VarianceSelector
 
 
@@ -38,10 +38,10 @@ class EnsembleSelector(Selector):
         self.selectors = selectors
         self.min_votes = min_votes
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         return np.sum([voter.choose(training) for voter in self._voters()], axis=0, dtype=float)
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         voters = sorted(self._voters(), key=lambda voter: voter.costly_per_gene)
         if not 1 <= self.min_votes <= len(voters):
             raise ValueError(f"min_votes must be from 1 to {len(voters)}, not {self.min_votes!r}.")

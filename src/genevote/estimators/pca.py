@@ -4,7 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.selector import Selector, gene_count
-from genevote.estimators.training import Training, principal_axes
+from genevote.estimators.training import TrainingSet, principal_axes
 
 
 class PCASelector(Selector):
@@ -29,18 +29,18 @@ class PCASelector(Selector):
     def __init__(self, *, n_components: float = 0.95) -> None:
         self.n_components = n_components
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         energies, _ = training.of_values(principal_axes)
         scores = np.zeros(training.n_genes)
         np.maximum.at(scores, _leading_genes(training), energies / energies.sum())
         return scores
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         kept = np.zeros(training.n_genes, dtype=bool)
         kept[_leading_genes(training)[: self.component_count(training)]] = True
         return kept
 
-    def component_count(self, training: Training) -> int:
+    def component_count(self, training: TrainingSet) -> int:
         energies, _ = training.of_values(principal_axes)
         if 0 < self.n_components < 1:
             held = np.cumsum(energies) / energies.sum()
@@ -48,7 +48,7 @@ class PCASelector(Selector):
         return gene_count(self.n_components, len(energies))
 
 
-def _leading_genes(training: Training) -> Ints:
+def _leading_genes(training: TrainingSet) -> Ints:
     _, axes = training.of_values(principal_axes)
     # The axes sum to zero, so the genes' means drop out of the product.
     return training.remembered("leading genes", lambda: _largest_in_each_row(axes.T @ training.X))

@@ -4,7 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.selector import Selector, check_correlation
-from genevote.estimators.training import Training, unit_columns
+from genevote.estimators.training import TrainingSet, unit_columns
 
 BLOCK, TILE = 256, 512  # a block against a tile gives 0.5 MB of correlations, which stays in cache
 SINGLE_PRECISION_ERROR = 1e-5
@@ -32,13 +32,13 @@ class RedundancyFilter(Selector):
     def __init__(self, *, threshold: float = 0.9) -> None:
         self.threshold = threshold
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         return training.of_values(_Redundancy).of(np.arange(training.n_genes))
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         return self.choose_among(training, np.arange(training.n_genes))
 
-    def choose_among(self, training: Training, genes: Ints) -> Mask:
+    def choose_among(self, training: TrainingSet, genes: Ints) -> Mask:
         check_correlation(self.threshold)
         scores = training.of_values(_Redundancy).of(genes, self.threshold + SINGLE_PRECISION_ERROR)
         for place in np.flatnonzero(np.abs(scores - self.threshold) < SINGLE_PRECISION_ERROR):
@@ -76,7 +76,7 @@ class _Redundancy:
         self._compared[block] = first + TILE
 
 
-def _exact_score(training: Training, gene: int, threshold: float) -> float:
+def _exact_score(training: TrainingSet, gene: int, threshold: float) -> float:
     """In double precision, against the few earlier genes that could reach the threshold."""
     rough = training.of_values(_Redundancy).unit_genes
     near = np.abs(rough[:gene] @ rough[gene]) > threshold - 2 * SINGLE_PRECISION_ERROR

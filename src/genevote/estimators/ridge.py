@@ -4,7 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Mask
 from genevote.estimators.selector import Selector, highest
-from genevote.estimators.training import Training, principal_axes, varying
+from genevote.estimators.training import TrainingSet, principal_axes, varying
 from genevote.models.base import class_contrasts
 
 
@@ -33,18 +33,18 @@ class RidgeSelector(Selector):
         self.rule = rule
         self.n_genes = n_genes
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         if self.rule == "positive":
             return self._coefficients(training, training.codes[:, None].astype(float))[0]
         if self.rule == "magnitude":
             return np.abs(self._coefficients(training, class_contrasts(training.codes))).max(axis=0)
         raise ValueError(f"rule must be 'positive' or 'magnitude', not {self.rule!r}.")
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         scores = self.scores(training)
         return scores > 0 if self.rule == "positive" else highest(scores, self.n_genes)
 
-    def _coefficients(self, training: Training, targets: Floats) -> Floats:
+    def _coefficients(self, training: TrainingSet, targets: Floats) -> Floats:
         if self.alpha < 0:
             raise ValueError(f"alpha must not be negative, but is {self.alpha!r}.")
         energies, axes = training.of_values(principal_axes)

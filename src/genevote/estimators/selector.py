@@ -1,4 +1,4 @@
-"""What every selector shares: scikit-learn's interface around one cut of a `Training`."""
+"""What every selector shares: scikit-learn's interface around one cut of a `TrainingSet`."""
 
 from abc import ABC, abstractmethod
 from numbers import Integral, Real
@@ -12,12 +12,12 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from genevote.arrays import Floats, Ints, Mask
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.models.base import code_classes
 
 
 class Selector(SelectorMixin, BaseEstimator, ABC):
-    """`fit` checks its input and calls `choose`. The search calls `choose` on a shared `Training`.
+    """`fit` checks its input and calls `choose`, which the search calls on shared training sets.
 
     Attributes
     ----------
@@ -31,14 +31,14 @@ class Selector(SelectorMixin, BaseEstimator, ABC):
     costly_per_gene: ClassVar[bool] = False  # if so, the ensemble asks it last
 
     @abstractmethod
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         """One score a gene."""
 
     @abstractmethod
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         """The genes to keep."""
 
-    def choose_among(self, training: Training, genes: Ints) -> Mask:
+    def choose_among(self, training: TrainingSet, genes: Ints) -> Mask:
         """Whether each of these genes, given in ascending order, is kept."""
         return self.choose(training)[genes]
 
@@ -49,7 +49,7 @@ class Selector(SelectorMixin, BaseEstimator, ABC):
         else:
             values = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
             codes = np.zeros(len(values), dtype=int)
-        training = Training(np.asfortranarray(values), codes)
+        training = TrainingSet(np.asfortranarray(values), codes)
         self.support_ = self.choose(training)
         self.scores_ = self.scores(training)
         return self

@@ -4,7 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.selector import Selector, gene_count
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.models.svm import fit_pairs
 
 
@@ -31,10 +31,10 @@ class SVMRFESelector(Selector):
         self.n_genes = n_genes
         self.step = step
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         return training.of_labels(_leaving_order, self.step)
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         dropped = training.n_genes - gene_count(self.n_genes, training.n_genes)
         return self.scores(training) >= dropped
 

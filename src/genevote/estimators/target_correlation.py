@@ -4,7 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.selector import Selector, check_correlation, highest
-from genevote.estimators.training import Training, unit_columns
+from genevote.estimators.training import TrainingSet, unit_columns
 from genevote.models.base import class_contrasts
 
 
@@ -29,10 +29,10 @@ class TargetCorrelationSelector(Selector):
     def __init__(self, *, threshold: float = 0.5) -> None:
         self.threshold = threshold
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         return training.of_labels(label_correlations)
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         check_correlation(self.threshold)
         scores = self.scores(training)
         kept = scores >= self.threshold

@@ -11,7 +11,7 @@ from genevote.arrays import Floats, Ints, Mask
 T = TypeVar("T")
 
 
-class Training:
+class TrainingSet:
     """Training values and class codes, with a memory for the costly scores that selectors cut."""
 
     def __init__(self, X: Floats, codes: Ints) -> None:
@@ -45,7 +45,7 @@ class Training:
             self._of_labels[key] = statistic(self.X, self.codes, *settings)
         return self._of_labels[key]
 
-    def recoded(self, codes: Ints) -> "Training":
+    def recoded(self, codes: Ints) -> "TrainingSet":
         """The same values under other class codes, sharing all that does not depend on them."""
         if np.array_equal(codes, self.codes):
             return self

@@ -2,7 +2,7 @@
 
 from genevote.arrays import Floats, Mask
 from genevote.estimators.selector import Selector, highest
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 
 
 class VarianceSelector(Selector):
@@ -24,10 +24,10 @@ class VarianceSelector(Selector):
     def __init__(self, *, n_genes: float = 0.5) -> None:
         self.n_genes = n_genes
 
-    def scores(self, training: Training) -> Floats:
+    def scores(self, training: TrainingSet) -> Floats:
         return training.of_values(_variances)
 
-    def choose(self, training: Training) -> Mask:
+    def choose(self, training: TrainingSet) -> Mask:
         return highest(self.scores(training), self.n_genes)
 
 

@@ -9,11 +9,11 @@ import numpy as np
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from genevote.arms.fold import Fold, ScaledPart
+from genevote.arms.folds import ArmData, ScaledSamples
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
-from genevote.evaluation.search import Trial, search
-from genevote.evaluation.settings import Arm, Plan
+from genevote.evaluation.search import TrialRecord, search
+from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split, inner_folds
 from genevote.models.panel import PanelModel
 
@@ -25,7 +25,7 @@ class ArmFit:
     """What one arm made of one split. Only the final fit keeps its model and gene details."""
 
     params: Params
-    trials: list[Trial]
+    trials: list[TrialRecord]
     genes: Ints
     remarks: list[str]
     test: Calls = field(default_factory=lambda: (np.arange(0), np.empty((0, 0))))
@@ -58,19 +58,21 @@ def fit_split(X: Floats, codes: Ints, units: Ints, split: Split, plan: Plan) -> 
     with lean_fitting():
         by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
-            part = ScaledPart(values, codes, scaler, splitter)
+            part = ScaledSamples(values, codes, scaler, splitter)
             for arm in arms:
                 fits[arm.name] = _fit_arm(arm, part, plan, seed, X[split.test])
     return fits
 
 
-def _fit_arm(arm: Arm, part: ScaledPart, plan: Plan, seed: int, test_values: Floats) -> ArmFit:
-    recipe, fold = arm.load_recipe(), Fold(part, sorted_classes=arm.sorted_classes)
+def _fit_arm(
+    arm: ArmConfig, part: ScaledSamples, plan: Plan, seed: int, test_values: Floats
+) -> ArmFit:
+    recipe, fold = arm.load_recipe(), ArmData(part, sorted_classes=arm.sorted_classes)
     if arm.tuned:
         trials = search(arm, recipe, fold, plan.search, seed)
         params = min(trials, key=lambda trial: trial.objective).params
     else:
-        trials, params = [], recipe.settle(arm.fixed_values, fold)
+        trials, params = [], recipe.resolve_params(arm.fixed_values, fold)
     model, remarks = _model(recipe, params, fold), recipe.remarks(params, fold.training)
     if not len(test_values):
         details = recipe.gene_details(params, fold.training)
@@ -82,6 +84,6 @@ def _fit_arm(arm: Arm, part: ScaledPart, plan: Plan, seed: int, test_values: Flo
     )
 
 
-def _model(recipe: Recipe, params: Params, fold: Fold) -> PanelModel:
+def _model(recipe: Recipe, params: Params, fold: ArmData) -> PanelModel:
     genes, classifier = recipe.fit(params, fold.training)
     return PanelModel(genes, fold.scaling.of_genes(genes), classifier, fold.class_order)

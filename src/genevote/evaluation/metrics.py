@@ -64,7 +64,7 @@ def brier(codes: Ints, probabilities: Floats) -> float:
 
 
 def stability(gene_sets: Sequence[Ints], n_genes: int) -> float:
-    """Nogueira's index: 1 if every fold has the same genes, about 0 if they are drawn by lot."""
+    """Nogueira's index: 1 if every fold has the same genes, about 0 if they are drawn at random."""
     frequency = selection_frequency(gene_sets, n_genes)
     share = frequency.mean()
     if share == 1:

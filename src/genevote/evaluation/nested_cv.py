@@ -24,7 +24,7 @@ class Job:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class NestedCV:
     cohort: Cohort
     plan: Plan
     splits: list[Split]

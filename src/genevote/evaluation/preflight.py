@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from genevote.arms.fold import Fold, ScaledPart
+from genevote.arms.folds import ArmData, ScaledSamples
 from genevote.errors import InputError
 from genevote.evaluation.search import make_sampler, search
-from genevote.evaluation.settings import Arm, Parameter, Plan, Value
+from genevote.evaluation.settings import ArmConfig, Parameter, Plan, Value
 from genevote.evaluation.splits import inner_folds
 
 
@@ -19,18 +19,18 @@ def check_plan(plan: Plan) -> None:
         _check_arm(arm, plan)
 
 
-def _check_arm(arm: Arm, plan: Plan) -> None:
+def _check_arm(arm: ArmConfig, plan: Plan) -> None:
     recipe, codes = arm.load_recipe(), np.arange(8) % 2
     values = np.random.default_rng(0).random((8, 4))
-    part = ScaledPart(values, codes, recipe.scaler, partial(_toy_folds, codes))
-    fold = Fold(part, sorted_classes=True)
+    part = ScaledSamples(values, codes, recipe.scaler, partial(_toy_folds, codes))
+    fold = ArmData(part, sorted_classes=True)
     key = f"A value under {arm.params_key}"
     try:
-        settled = recipe.settle(arm.fixed_values, fold)
-        recipe.fit(settled, fold.training)
+        resolved = recipe.resolve_params(arm.fixed_values, fold)
+        recipe.fit(resolved, fold.training)
         if not arm.tuned:
             return
-        first = settled | {name: p.choices[0] for name, p in arm.params.items() if p.choices}
+        first = resolved | {name: p.choices[0] for name, p in arm.params.items() if p.choices}
         for name, parameter in arm.params.items():
             for place, value in _extremes(parameter):
                 key = f"{arm.params_key}.{name}.{place}={value}"

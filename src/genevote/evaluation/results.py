@@ -16,14 +16,14 @@ from genevote.evaluation.intervals import Estimate
 from genevote.evaluation.metrics import selection_frequency, stability
 from genevote.evaluation.permutation import PermutationTest
 from genevote.evaluation.scoring import Scored
-from genevote.evaluation.settings import Arm, Plan
+from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split
 from genevote.models.panel import PanelModel
 
 
 @dataclass(frozen=True, eq=False)
 class ArmResult:
-    arm: Arm
+    arm: ArmConfig
     scored: Scored
     metrics: dict[str, float]  # under the names that MLflow shows
     params: Params  # the final model's
@@ -115,7 +115,7 @@ def summarise(
 
 
 def _arm_result(
-    cohort: Cohort, arm: Arm, splits: list[Split], fits: list[ArmFit], final: ArmFit
+    cohort: Cohort, arm: ArmConfig, splits: list[Split], fits: list[ArmFit], final: ArmFit
 ) -> ArmResult:
     assert final.model is not None
     scored = score_calls(cohort, splits, [fit.test for fit in fits])

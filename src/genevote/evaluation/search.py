@@ -11,34 +11,36 @@ import numpy as np
 import optuna
 from optuna import distributions
 
-from genevote.arms.fold import Fold, InnerFold
+from genevote.arms.folds import ArmData, Fold
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats
 from genevote.errors import InputError, unknown
 from genevote.estimators.selector import gene_count
 from genevote.evaluation.metrics import brier
-from genevote.evaluation.settings import Arm, Parameter, Search
+from genevote.evaluation.settings import ArmConfig, Parameter, Search
 
 Space = dict[str, distributions.BaseDistribution]
-WHOLE_TRIALS = 4  # before any is pruned
+N_STARTUP_TRIALS = 4  # before any is pruned
 # Optuna imports these only after a sampler's start-up trials.
 SAMPLER_PACKAGES = {"CmaEsSampler": "cmaes", "GPSampler": "torch"}
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialRecord:
     params: Params
     inner_brier: float | None  # None if the trial was pruned
     objective: float  # the Brier score plus the cost of the panel's size
 
 
-def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) -> list[Trial]:
+def search(
+    arm: ArmConfig, recipe: Recipe, fold: ArmData, settings: Search, seed: int
+) -> list[TrialRecord]:
     """Trials in order. The first is the point of the space that is nearest to the fixed values."""
     space = search_space(arm, fold.training.n_genes)
     choices = {
         k: _nearest(arm.params[k].value, span) for k, span in space.items() if arm.params[k].choices
     }
-    fixed = recipe.settle(arm.fixed_values | choices, fold)
+    fixed = recipe.resolve_params(arm.fixed_values | choices, fold)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     first = {key: _nearest(fixed[key], span) for key, span in space.items()}
@@ -53,7 +55,7 @@ def search(arm: Arm, recipe: Recipe, fold: Fold, settings: Search, seed: int) ->
     return trials
 
 
-def inner_prediction(recipe: Recipe, params: Params, inner: InnerFold) -> tuple[int, Floats]:
+def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, Floats]:
     """The panel's size, and the probabilities of the inner test samples."""
     genes, classifier = recipe.fit(params, inner.training)
     return len(genes), classifier.probabilities(inner.test_values[:, genes])
@@ -62,14 +64,14 @@ def inner_prediction(recipe: Recipe, params: Params, inner: InnerFold) -> tuple[
 class _Scorer:
     """Scores the trials of one search, and gives up on those that fall behind."""
 
-    def __init__(self, arm: Arm, recipe: Recipe, folds: list[InnerFold], prunes: bool) -> None:
+    def __init__(self, arm: ArmConfig, recipe: Recipe, folds: list[Fold], prunes: bool) -> None:
         self.arm, self.recipe, self.folds, self.prunes = arm, recipe, folds, prunes
         sizes = np.array([len(fold.test_codes) for fold in folds])
         self.shares = sizes / sizes.sum()
         self.finished: list[Floats] = []  # each whole trial's running objective after each fold
 
-    def score(self, params: Params) -> Trial:
-        may_prune = self.prunes and len(self.finished) >= WHOLE_TRIALS
+    def score(self, params: Params) -> TrialRecord:
+        may_prune = self.prunes and len(self.finished) >= N_STARTUP_TRIALS
         usual = np.median(self.finished, axis=0) if may_prune else None
         score, running = 0.0, np.zeros(len(self.folds))
         for step, (fold, share) in enumerate(zip(self.folds, self.shares, strict=True)):
@@ -80,9 +82,9 @@ class _Scorer:
             running[step:] += share * (loss + self.arm.doubling_cost * np.log2(size))
             if usual is not None and 0 < step < len(running) - 1 and running[step] > usual[step]:
                 # The sampler still learns from it: the other folds count as the median trial's.
-                return Trial(params, None, float(running[step] + usual[-1] - usual[step]))
+                return TrialRecord(params, None, float(running[step] + usual[-1] - usual[step]))
         self.finished.append(running)
-        return Trial(params, float(score), float(running[-1]))
+        return TrialRecord(params, float(score), float(running[-1]))
 
 
 def small_grid(space: Space, most: int) -> list[Params]:
@@ -93,7 +95,7 @@ def small_grid(space: Space, most: int) -> list[Params]:
     return [dict(zip(space, point, strict=True)) for point in product(*axes)]
 
 
-def search_space(arm: Arm, n_genes: int) -> Space:
+def search_space(arm: ArmConfig, n_genes: int) -> Space:
     spans = {key: _distribution(parameter, n_genes) for key, parameter in arm.params.items()}
     return {key: span for key, span in spans.items() if span is not None}
 

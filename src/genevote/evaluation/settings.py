@@ -38,7 +38,7 @@ class Parameter(Strict):
         return self
 
 
-class Arm(Strict):
+class ArmConfig(Strict):
     """One way to go from training samples to a model."""
 
     name: str
@@ -76,7 +76,7 @@ class Search(Strict):
 class Plan(Strict):
     """All that decides a comparison's results, besides the data."""
 
-    arms: list[Arm]
+    arms: list[ArmConfig]
     cv: CrossValidation
     search: Search
     seed: int

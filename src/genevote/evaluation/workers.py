@@ -1,4 +1,4 @@
-"""Runs studies' jobs in local processes through joblib, or on a cluster."""
+"""Runs the jobs of nested cross-validations in local processes through joblib, or on a cluster."""
 
 from collections.abc import Container, Generator, Sequence
 from typing import Protocol
@@ -8,9 +8,9 @@ import psutil
 
 from genevote.arrays import Floats, Ints
 from genevote.evaluation.fitting import fit_split
-from genevote.evaluation.nested_cv import Fits, Job, Study
+from genevote.evaluation.nested_cv import Fits, Job, NestedCV
 
-Key = tuple[int, int]  # a study's number, and a job's number in it
+Key = tuple[int, int]  # a comparison's number, and a job's number in it
 Task = tuple[Key, Floats, Ints, Job]  # the arguments of `fit_task`
 
 
@@ -23,13 +23,13 @@ Workers = int | Cluster  # a number is joblib's `n_jobs`
 
 
 def run_jobs(
-    studies: Sequence[Study], workers: Workers, done: Container[Key] = ()
+    nested_cvs: Sequence[NestedCV], workers: Workers, done: Container[Key] = ()
 ) -> Generator[tuple[Key, Fits], None, None]:
-    """Results as they come. All studies share one queue, so that no worker waits between them."""
+    """Results as they come. All comparisons share one queue, so that no worker waits."""
     tasks = [
-        ((i, j), study.cohort.values, study.cohort.units, job)
-        for i, study in enumerate(studies)
-        for j, job in enumerate(study.jobs)
+        ((i, j), nested_cv.cohort.values, nested_cv.cohort.units, job)
+        for i, nested_cv in enumerate(nested_cvs)
+        for j, job in enumerate(nested_cv.jobs)
         if (i, j) not in done
     ]
     if not isinstance(workers, int):
@@ -38,14 +38,14 @@ def run_jobs(
     return joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(calls)
 
 
-def affordable_workers(studies: Sequence[Study]) -> int:
+def affordable_workers(nested_cvs: Sequence[NestedCV]) -> int:
     """Every core, or fewer where memory or work would not last."""
-    affordable = psutil.virtual_memory().available // max(map(_bytes_per_worker, studies))
-    return int(max(1, min(joblib.cpu_count(), affordable, sum(len(s.jobs) for s in studies))))
+    affordable = psutil.virtual_memory().available // max(map(_bytes_per_worker, nested_cvs))
+    return int(max(1, min(joblib.cpu_count(), affordable, sum(len(s.jobs) for s in nested_cvs))))
 
 
-def _bytes_per_worker(study: Study) -> float:
-    inner_folds, values = study.plan.cv.inner_folds, study.cohort.values
+def _bytes_per_worker(nested_cv: NestedCV) -> float:
+    inner_folds, values = nested_cv.plan.cv.inner_folds, nested_cv.cohort.values
     matrices = values.nbytes * (1.5 * inner_folds + 4)
     kernels = 8 * len(values) ** 2 * (inner_folds + 4)
     libraries = 300e6

@@ -12,7 +12,7 @@ from genevote.cohort.cohort import Cohort
 from genevote.estimators.target_correlation import TargetCorrelationSelector
 from genevote.evaluation import metrics
 from genevote.evaluation.fitting import fit_split
-from genevote.evaluation.settings import Arm, Parameter, Plan
+from genevote.evaluation.settings import ArmConfig, Parameter, Plan
 from genevote.evaluation.splits import Split, outer_splits
 from genevote.models.scaling import min_max
 from genevote.papers.cells import LEAK_FREE, PAPER, Measurement
@@ -99,6 +99,6 @@ def normality_tests(values: Floats) -> dict[str, float]:
     }
 
 
-def _variant(arm: Arm, name: str, **values: float) -> Arm:
+def _variant(arm: ArmConfig, name: str, **values: float) -> ArmConfig:
     params = arm.params | {key: Parameter(value=value) for key, value in values.items()}
     return arm.model_copy(update={"name": name, "params": params})

@@ -6,13 +6,13 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from genevote.arms.efsm import WEIGHT_KEYS, VotingRecipe
-from genevote.arms.fold import Fold, InnerFold, ScaledPart
+from genevote.arms.folds import ArmData, Fold, ScaledSamples
 from genevote.arms.recipe import Params
 from genevote.arrays import Floats, Ints
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.evaluation import metrics
 from genevote.evaluation.fitting import lean_fitting
-from genevote.evaluation.settings import Arm
+from genevote.evaluation.settings import ArmConfig
 from genevote.evaluation.splits import inner_folds
 from genevote.models.vote import MEMBERS, weighted_vote, weights_by_rank
 from genevote.papers.cells import LEAK_FREE, PAPER, Measurement
@@ -25,7 +25,7 @@ RECIPE = VotingRecipe()
 class VotingSplit:
     dataset: str
     params: Params
-    rivals: list[Arm]
+    rivals: list[ArmConfig]
     test_share: float
     inner_folds: int
     seed: int
@@ -49,10 +49,10 @@ def measure_split(X: Floats, codes: Ints, units: Ints, split: VotingSplit) -> Ou
         np.arange(len(X)), test_size=split.test_share, stratify=codes, random_state=split.seed
     )
     folds = inner_folds(codes[train], units[train], split.inner_folds, split.seed)
-    part = ScaledPart(X[train], codes[train], RECIPE.scaler, lambda _: folds)
+    part = ScaledSamples(X[train], codes[train], RECIPE.scaler, lambda _: folds)
     with lean_fitting():
-        fold = Fold(part, sorted_classes=True)
-        held_out = InnerFold(fold.training, fold.scaling.apply(X[test]), codes[test])
+        fold = ArmData(part, sorted_classes=True)
+        held_out = Fold(fold.training, fold.scaling.apply(X[test]), codes[test])
         gene_sets = _gene_sets(split.params, fold.training)
         outputs = _member_outputs(split.params, [held_out])
         inner_outputs = _member_outputs(split.params, fold.inner)
@@ -81,7 +81,7 @@ def measure_split(X: Floats, codes: Ints, units: Ints, split: VotingSplit) -> Ou
     return outcome
 
 
-def _gene_sets(params: Params, training: Training) -> dict[str, Ints]:
+def _gene_sets(params: Params, training: TrainingSet) -> dict[str, Ints]:
     singles = RECIPE.voters(params).items()
     return {
         "all": np.arange(training.n_genes),
@@ -92,7 +92,7 @@ def _gene_sets(params: Params, training: Training) -> dict[str, Ints]:
     }
 
 
-def _member_outputs(params: Params, folds: list[InnerFold]) -> dict[str, Floats]:
+def _member_outputs(params: Params, folds: list[Fold]) -> dict[str, Floats]:
     outputs: dict[str, list[Floats]] = {}
     for fold in folds:
         for name, genes in _gene_sets(params, fold.training).items():
@@ -101,7 +101,7 @@ def _member_outputs(params: Params, folds: list[InnerFold]) -> dict[str, Floats]
 
 
 def _rival_calls(
-    rivals: list[Arm], gene_sets: dict[str, Ints], fold: InnerFold
+    rivals: list[ArmConfig], gene_sets: dict[str, Ints], fold: Fold
 ) -> dict[tuple[str, str], Ints]:
     calls = {}
     for rival in rivals:

@@ -62,7 +62,7 @@ class Checkpoint:
 
     def saved(self) -> set[Key]:
         names = (path.stem.split("-") for path in self.folder.glob("*.fold"))
-        return {(int(study), int(job)) for study, job in names}
+        return {(int(nested_cv), int(job)) for nested_cv, job in names}
 
     def _write(self, name: str, content: bytes) -> None:
         """Whole or not at all, whenever the process or the power goes."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from genevote.cohort.cohort import Cohort
 from genevote.config.compose import compose_run
-from genevote.evaluation.nested_cv import Study
+from genevote.evaluation.nested_cv import NestedCV
 from genevote.evaluation.preflight import check_plan
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.workers import run_jobs
@@ -26,7 +26,7 @@ def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
     cohort = read_cohort(cohort, config, config.cv.split)
     plan = config.plan()
     check_plan(plan)
-    studies = [Study.of(cohort, plan)]
-    with workers(config, studies) as n_jobs:
-        fits = dict(run_jobs(studies, n_jobs))
-    return studies[0].comparison([fits[key] for key in sorted(fits)])
+    nested_cvs = [NestedCV.of(cohort, plan)]
+    with workers(config, nested_cvs) as n_jobs:
+        fits = dict(run_jobs(nested_cvs, n_jobs))
+    return nested_cvs[0].comparison([fits[key] for key in sorted(fits)])

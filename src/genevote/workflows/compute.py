@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 from genevote.config.schema import RunConfig
 from genevote.errors import machine_failures
-from genevote.evaluation.nested_cv import Study
+from genevote.evaluation.nested_cv import NestedCV
 from genevote.evaluation.workers import Workers, affordable_workers
 from genevote.workflows.cluster import dask_cluster
 
 
 @contextmanager
-def workers(config: RunConfig, studies: Sequence[Study]) -> Iterator[Workers]:
+def workers(config: RunConfig, nested_cvs: Sequence[NestedCV]) -> Iterator[Workers]:
     """The workers to give to `run_jobs`."""
-    n_jobs = config.n_jobs or affordable_workers(studies)
+    n_jobs = config.n_jobs or affordable_workers(nested_cvs)
     with machine_failures():
         if config.compute.dask:
             with dask_cluster(config.compute.address, n_jobs) as cluster:

@@ -7,7 +7,7 @@ from typing import Any
 from genevote.config.compose import compose_runs
 from genevote.config.schema import RunConfig
 from genevote.errors import InputError
-from genevote.evaluation.nested_cv import Study
+from genevote.evaluation.nested_cv import NestedCV
 from genevote.io.catalogue import CATALOGUE
 from genevote.keys import dotted
 from genevote.tracking.store import Store
@@ -18,12 +18,12 @@ PATH_KEYS = ("dataset", "sheet", "annotation")
 
 
 def record_start(
-    checkpoint: Checkpoint, configs: Sequence[RunConfig], studies: Sequence[Study]
+    checkpoint: Checkpoint, configs: Sequence[RunConfig], nested_cvs: Sequence[NestedCV]
 ) -> None:
     start = {
         "version": code_version(),
         "configs": [_from_anywhere(config) for config in configs],
-        "data": [_data_identity(study) for study in studies],
+        "data": [_data_identity(nested_cv) for nested_cv in nested_cvs],
     }
     checkpoint.note("start", start)
 
@@ -66,17 +66,17 @@ def saved_configs(checkpoint: Checkpoint, keys: Mapping[str, str]) -> list[RunCo
     return configs
 
 
-def check_same_data(checkpoint: Checkpoint, studies: Sequence[Study]) -> None:
-    for study, identity in zip(studies, checkpoint.recall("start")["data"], strict=True):
-        if _data_identity(study) != identity:
+def check_same_data(checkpoint: Checkpoint, nested_cvs: Sequence[NestedCV]) -> None:
+    for nested_cv, identity in zip(nested_cvs, checkpoint.recall("start")["data"], strict=True):
+        if _data_identity(nested_cv) != identity:
             raise InputError(
-                f"The data of {study.cohort.name} have changed since the run began. Start anew."
+                f"The data of {nested_cv.cohort.name} have changed since the run began. Start anew."
             )
 
 
-def _data_identity(study: Study) -> list[Any]:
-    folds = study.cohort.folds
-    return [study.cohort.digest, None if folds is None else folds.tolist()]
+def _data_identity(nested_cv: NestedCV) -> list[Any]:
+    folds = nested_cv.cohort.folds
+    return [nested_cv.cohort.digest, None if folds is None else folds.tolist()]
 
 
 def _from_anywhere(config: RunConfig) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from genevote.config.schema import RunConfig
-from genevote.evaluation.nested_cv import Study
+from genevote.evaluation.nested_cv import NestedCV
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.workers import Workers, run_jobs
 from genevote.reporting import console
@@ -21,22 +21,22 @@ from genevote.workflows.progress import progress_bar
 
 
 @dataclass
-class Conductor:
+class Runner:
     configs: list[RunConfig]
-    studies: list[Study]
+    nested_cvs: list[NestedCV]
     model_names: list[str]
     checkpoint: Checkpoint
     workers: Workers
 
-    def conduct(self, run: Run, *, is_sweep: bool) -> None:
+    def run(self, run: Run, *, is_sweep: bool) -> None:
         self._done = self.checkpoint.saved()
         if self._done:
             print(f"Resuming with {len(self._done)} fits done.")
-        self._results = run_jobs(self.studies, self.workers, frozenset(self._done))
+        self._results = run_jobs(self.nested_cvs, self.workers, frozenset(self._done))
         with warnings.catch_warnings(), closing(self._results):
             warnings.filterwarnings("ignore", module="joblib")  # that a stop leaves tasks undone
             try:
-                self._sweep(run) if is_sweep else self._study(0, run)
+                self._sweep(run) if is_sweep else self._comparison(0, run)
             except BaseException:
                 if self._done:
                     print(
@@ -56,9 +56,9 @@ class Conductor:
         for number, point in enumerate(points[swept].to_dict("records")):
             print("==", *(f"{key}={value}" for key, value in point.items()))
             earlier = self.checkpoint.recall(f"run-{number}")
-            with open_run(sweep.store, self.studies[number].cohort.name, sweep, earlier) as run:
+            with open_run(sweep.store, self.nested_cvs[number].cohort.name, sweep, earlier) as run:
                 self.checkpoint.note(f"run-{number}", run.id)
-                tables.append(self._study(number, run).table.assign(**point))
+                tables.append(self._comparison(number, run).table.assign(**point))
             print()
         table = pd.concat(tables).set_index(swept).reset_index()
         with sweep.artifacts() as folder:
@@ -66,17 +66,17 @@ class Conductor:
         print(console.text_table(table[swept].join(console.readable_arms(table))))
         print(f"\nSweep: {sweep.link}")
 
-    def _study(self, number: int, run: Run) -> Comparison:
+    def _comparison(self, number: int, run: Run) -> Comparison:
         config, cohort, name = (
             self.configs[number],
-            self.studies[number].cohort,
+            self.nested_cvs[number].cohort,
             self.model_names[number],
         )
         if self.checkpoint.recall(f"registered-{number}"):
             return self._fitted(number)
         print(console.describe_cohort(cohort), *cohort.findings, sep="\n", flush=True)
         withheld = config.withheld_arms(is_remote=run.is_remote)
-        challenger = self.studies[number].plan.challenger
+        challenger = self.nested_cvs[number].plan.challenger
         if withheld:
             print(_describe_withheld(withheld, challenger, name), flush=True)
         discard_arms(run, name)
@@ -105,17 +105,17 @@ class Conductor:
 
     def _fitted(self, number: int) -> Comparison:
         """Save results as they come, whichever study they are of, until this one is whole."""
-        study = self.studies[number]
-        keys = [(number, job) for job in range(len(study.jobs))]
+        nested_cv = self.nested_cvs[number]
+        keys = [(number, job) for job in range(len(nested_cv.jobs))]
         waiting = set(keys) - self._done
-        with progress_bar(study.cohort.name, len(keys), len(keys) - len(waiting)) as bar:
+        with progress_bar(nested_cv.cohort.name, len(keys), len(keys) - len(waiting)) as bar:
             while waiting:
                 key, fits = next(self._results)
                 self.checkpoint.save(key, fits)
                 self._done.add(key)
                 bar.update(key in waiting)
                 waiting.discard(key)
-        return study.comparison([self.checkpoint.load(key) for key in keys])
+        return nested_cv.comparison([self.checkpoint.load(key) for key in keys])
 
 
 def _describe_withheld(arms: list[str], challenger: str, model_name: str) -> str:

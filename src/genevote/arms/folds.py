@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from genevote.arrays import Floats, Ints
-from genevote.estimators.training import Training
+from genevote.estimators.training import TrainingSet
 from genevote.models.scaling import Scaling
 
 Scaler = Callable[[Floats], Scaling]
@@ -17,7 +17,7 @@ Splitter = Callable[[int | None], list[tuple[Ints, Ints]]]
 MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are scaled on demand
 
 
-class OnDemandTraining(Training):
+class OnDemandTrainingSet(TrainingSet):
     """The same numbers as a scaled copy of these rows, in more time and no memory of its own."""
 
     def __init__(self, raw: Floats, rows: Ints, scaling: Scaling, codes: Ints) -> None:
@@ -38,20 +38,20 @@ class OnDemandTraining(Training):
 
 
 @dataclass(frozen=True)
-class InnerFold:
+class Fold:
     """One inner split, scaled by its own training samples."""
 
-    training: Training
+    training: TrainingSet
     test_values: Floats
     test_codes: Ints
 
-    def recoded(self, new_code: Ints) -> "InnerFold":
+    def recoded(self, new_code: Ints) -> "Fold":
         training = self.training.recoded(new_code[self.training.codes])
-        return InnerFold(training, self.test_values, new_code[self.test_codes])
+        return Fold(training, self.test_values, new_code[self.test_codes])
 
 
 @dataclass
-class ScaledPart:
+class ScaledSamples:
     """Training samples under one scaler. No test sample ever gets here."""
 
     X: Floats
@@ -64,38 +64,38 @@ class ScaledPart:
         return self.scaler(self.X)
 
     @cached_property
-    def training(self) -> Training:
-        return Training(self.scaling.apply(self.X), self.codes)
+    def training(self) -> TrainingSet:
+        return TrainingSet(self.scaling.apply(self.X), self.codes)
 
     @cached_property
-    def inner(self) -> list[InnerFold]:
+    def inner(self) -> list[Fold]:
         folds = self.splitter(None)
         keep = self.X.nbytes * len(folds) <= MOST_BYTES_KEPT
         return [self._inner_fold(train, test, keep=keep) for train, test in folds]
 
-    def split(self, n_folds: int) -> Iterator[InnerFold]:
+    def split(self, n_folds: int) -> Iterator[Fold]:
         """Other inner folds than the run's own, made one at a time."""
         keep = self.X.nbytes * 3 <= MOST_BYTES_KEPT  # this fold, the last, and a copy to scale
         return (self._inner_fold(*fold, keep=keep) for fold in self.splitter(n_folds))
 
-    def _inner_fold(self, train: Ints, test: Ints, *, keep: bool) -> InnerFold:
+    def _inner_fold(self, train: Ints, test: Ints, *, keep: bool) -> Fold:
         values, codes = self.X[train], self.codes[train]
         scaling = self.scaler(values)
         if keep:
-            training = Training(scaling.apply(values), codes)
+            training = TrainingSet(scaling.apply(values), codes)
         else:
-            training = OnDemandTraining(self.X, train, scaling, codes)
-        return InnerFold(training, scaling.apply(self.X[test]), self.codes[test])
+            training = OnDemandTrainingSet(self.X, train, scaling, codes)
+        return Fold(training, scaling.apply(self.X[test]), self.codes[test])
 
 
-class Fold:
-    """One arm's view of a `ScaledPart`, in that arm's class order.
+class ArmData:
+    """One arm's view of a `ScaledSamples`, in that arm's class order.
 
     The papers number the classes in sorted order. The other arms number them as they first appear
     among the training samples, so that renaming a class cannot change how a tie falls.
     """
 
-    def __init__(self, part: ScaledPart, *, sorted_classes: bool) -> None:
+    def __init__(self, part: ScaledSamples, *, sorted_classes: bool) -> None:
         self._part = part
         classes, first_seen = np.unique(part.codes, return_index=True)
         self.class_order = classes if sorted_classes else np.argsort(first_seen)
@@ -104,8 +104,8 @@ class Fold:
         self.training = part.training.recoded(self._new_code[part.codes])
 
     @cached_property
-    def inner(self) -> list[InnerFold]:
+    def inner(self) -> list[Fold]:
         return [fold.recoded(self._new_code) for fold in self._part.inner]
 
-    def split(self, n_folds: int) -> Iterator[InnerFold]:
+    def split(self, n_folds: int) -> Iterator[Fold]:
         return (fold.recoded(self._new_code) for fold in self._part.split(n_folds))
