@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from genevote.arrays import Ints, Mask
 from genevote.cohort.association import explained_variance
@@ -16,8 +17,10 @@ from genevote.errors import InputError, first_few, unknown
 # The share of the genes that may have a trait, if it is to mark a column as no gene. Clinical
 # columns usually stand beside the genes, so less is asked there.
 RARE_IN_THE_MIDST, RARE_AT_AN_EDGE = 0.0, 0.05
-# An oddly named column is in doubt if its F statistic is this many times the best gene's.
-STANDS_OUT, LEAST_F = 1.25, 12.0
+# An oddly named column is in doubt if its F statistic is this many times the best gene's. Where
+# genes tell the label too, it may just be the best of them, so more is asked.
+ABOVE_NOISE, ABOVE_MARKERS = 1.25, 3.0
+BEYOND_CHANCE = 0.001
 FEWEST_A_CLASS = 6  # on average; with fewer samples, anything can stand out
 
 
@@ -98,7 +101,10 @@ def _stands_out(cohort: Cohort, odd: Mask, genes: Mask) -> Mask:
         return np.zeros_like(odd)
     explained = explained_variance(cohort.X.rank().to_numpy(), cohort.codes)
     f = explained / np.maximum(1 - explained, 1e-9) * (n_samples - n_classes) / (n_classes - 1)
-    return odd & (f > max(LEAST_F / (n_classes - 1), STANDS_OUT * f[genes].max()))
+    chance, best = stats.f(n_classes - 1, n_samples - n_classes), f[genes].max()
+    has_markers = chance.sf(best) * genes.sum() < BEYOND_CHANCE
+    least = best * (ABOVE_MARKERS if has_markers else ABOVE_NOISE)
+    return odd & (f > max(least, chance.isf(BEYOND_CHANCE)))
 
 
 def _question(kept: pd.Index, doubtful: pd.Index) -> InputError:

@@ -94,7 +94,7 @@ def _is_rare(has_trait: Mask) -> bool:
 
 
 def _is_whole(values: Floats) -> Mask:
-    return np.count_nonzero(np.abs(values - values.round()) > 1e-6, axis=0) == 0
+    return np.count_nonzero(np.abs(values - values.round()) > 1e-12 * np.abs(values), axis=0) == 0
 
 
 def _levels(values: Floats) -> Ints:
