@@ -32,8 +32,11 @@ def coverage(seed):
     keys = {"arms": CHEAP_ARMS, "search": {"trials": 8}, "n_jobs": 1}
     rows = []
     for name, arm in compare(Cohort(X[:SAMPLES], y[:SAMPLES]), **keys).arms.items():
-        calls, _ = arm.model.call(X.to_numpy()[SAMPLES:, arm.model.genes])
-        truth, estimate = np.mean(calls == y[SAMPLES:]), arm.scored.estimates["accuracy"]
+        calls = arm.model.predict(X[SAMPLES:])["predicted"]
+        truth, estimate = (
+            np.mean(calls == y[SAMPLES:].astype(str)),
+            arm.scored.estimates["accuracy"],
+        )
         covered = estimate.low <= truth <= estimate.high
         rows.append({"arm": name, "covered": covered, "estimate - truth": estimate.value - truth})
     return rows
@@ -41,7 +44,7 @@ def coverage(seed):
 
 def planted(seed):
     arm = compare(Cohort(*world(seed, 100, 5000, 1.0)), arms=["auto"], n_jobs=1).challenger
-    panel = arm.model.genes
+    panel = np.array([int(gene.removeprefix("g")) for gene in arm.model.panel])
     return [{"arm": "auto", "panel": len(panel), "share planted": np.mean(panel < PLANTED)}]
 
 

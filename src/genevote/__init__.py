@@ -10,14 +10,16 @@ _EXPORTS = {
     "Cohort": "cohort.cohort",
     "EnsembleSelector": "estimators.ensemble",
     "InputError": "errors",
+    "Model": "models.model",
     "PCASelector": "estimators.pca",
     "RedundancyFilter": "estimators.redundancy",
     "RidgeSelector": "estimators.ridge",
     "SVMRFESelector": "estimators.svm_rfe",
     "TargetCorrelationSelector": "estimators.target_correlation",
     "VarianceSelector": "estimators.variance",
-    "WeightedVoteClassifier": "models.vote",
+    "WeightedVoteClassifier": "estimators.vote",
     "compare": "workflows.compare",
+    "read_model": "models.storage",
     "load_cohort": "io.load",
 }
 __all__ = list(_EXPORTS)

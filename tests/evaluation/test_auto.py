@@ -11,10 +11,11 @@ from sklearn.preprocessing import StandardScaler
 from support import QUICK, quick_keys, refusal, simulated, succeeds
 
 from genevote import Cohort, compare, load_cohort
+from genevote.estimators.ladder import LadderClassifier
 from genevote.estimators.moderated_t import marker_order
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.permutation import permuted_codes
-from genevote.models.ladder import LadderClassifier
+from genevote.models.scaling import Scaling
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
@@ -29,10 +30,13 @@ def test_the_ladder_is_the_mean_of_plain_regressions(n_classes):
 
 def test_the_final_model_equals_a_ladder_fitted_without_the_cache():
     cohort = simulated(n_classes=3)
-    model = compare(cohort, **quick_keys(arms=["auto"])).arms["auto"].model
-    X = model.scaling.apply(cohort.values[:, model.genes])
-    plain = LadderClassifier(sizes=model.classifier.sizes).fit(X, cohort.codes)
-    assert_allclose(model.call(cohort.values[:, model.genes])[1], plain.predict_proba(X), atol=1e-3)
+    result = compare(cohort, **quick_keys(arms=["auto"])).arms["auto"]
+    model = result.model
+    X = model.step(Scaling).apply(cohort.X[model.panel].to_numpy())
+    sizes = [3 * 2**doublings for doublings in range(9) if 3 * 2**doublings < X.shape[1]]
+    rungs = [*sizes, X.shape[1]] if result.params["rungs"] == "all" else [X.shape[1]]
+    plain = LadderClassifier(sizes=rungs).fit(X, cohort.codes)
+    assert_allclose(model.predict(cohort.X).filter(regex="^p_"), plain.predict_proba(X), atol=1e-3)
 
 
 def test_every_class_gets_its_turn_and_constant_genes_come_last():

@@ -10,6 +10,7 @@ from support import DEFAULT_ARMS, quick_keys, quick_plan, simulated
 
 from genevote import compare
 from genevote.cohort.replicates import group_replicates
+from genevote.cohort.samples import Samples
 from genevote.evaluation import fitting
 from genevote.evaluation.splits import inner_folds, outer_splits
 
@@ -28,10 +29,10 @@ def test_a_test_fold_changes_nothing_that_is_fitted():
     split = outer_splits(cohort, plan.cv, plan.seed)[0]
     values, codes = cohort.values.copy(), cohort.codes.copy()
     values[split.train[0], 0] = np.nan
-    before = fitting.fit_split(values, codes, cohort.units, split, plan)
+    before = fitting.fit_split(Samples(values, codes, cohort.samples.metadata), split, plan)
     codes[split.test] = 1 - codes[split.test]
     values[split.test[1:]] *= -100  # the first test sample stays, as a probe of the whole model
-    after = fitting.fit_split(values, codes, cohort.units, split, plan)
+    after = fitting.fit_split(Samples(values, codes, cohort.samples.metadata), split, plan)
     for arm in DEFAULT_ARMS:
         assert before[arm].params == after[arm].params
         assert before[arm].trials == after[arm].trials
@@ -68,13 +69,13 @@ def test_the_engine_hands_the_groups_to_every_inner_split(monkeypatch):
         X=pd.concat([cohort.X] * 2, ignore_index=True),
         y=pd.concat([cohort.y] * 2, ignore_index=True),
     )
-    shared, plain = [], fitting.ScaledSamples._inner_fold
+    shared, plain = [], fitting.ScaledSamples._fold
 
     def watched(part, train, test, keep):
-        shared.append(len(set(part.X[train, 0]) & set(part.X[test, 0])))
+        shared.append(len(set(part.samples.values[train, 0]) & set(part.samples.values[test, 0])))
         return plain(part, train, test, keep=keep)
 
-    monkeypatch.setattr(fitting.ScaledSamples, "_inner_fold", watched)
+    monkeypatch.setattr(fitting.ScaledSamples, "_fold", watched)
     result = compare(doubled, **quick_keys())
     assert shared
     assert not any(shared)

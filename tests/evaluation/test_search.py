@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -18,7 +20,9 @@ def prepared(dataset, arm_name, **keys):
     cohort, plan = gv.load_cohort(dataset), quick_plan(arms=[arm_name], **keys)
     X, y, arm = cohort.values[:, :300], cohort.codes, plan.arms[0]
     folds = inner_folds(y, cohort.units, 3, seed=0)
-    part = ScaledSamples(X, y, arm.load_recipe().scaler, lambda _: folds)
+    part = ScaledSamples(
+        replace(cohort.samples, values=X), arm.load_recipe().scaler, lambda *_: folds
+    )
     return X, y, folds, arm, ArmData(part, sorted_classes=True), plan
 
 
@@ -47,36 +51,36 @@ def public_vote(p):
 
 @pytest.mark.parametrize("dataset", ["colon", "srbct"])
 def test_a_trial_equals_the_public_estimators(dataset):
-    X, y, folds, arm, fold, plan = prepared(
+    X, y, folds, arm, data, plan = prepared(
         dataset, "efsm_tuned", search={"trials": 6, "prune": False}
     )
     recipe, order = arm.load_recipe(), np.concatenate([test for _, test in folds])
-    for trial in search(arm, recipe, fold, plan.search, seed=0):
+    for trial in search(arm, recipe, data, plan.search, seed=0):
         p = trial.params
         pipeline = make_pipeline(MinMaxScaler(), public_ensemble(p), public_vote(p))
         expected = cross_val_predict(pipeline, X, y, cv=folds, method="predict_proba")
-        ours = np.vstack([inner_prediction(recipe, p, inner)[1] for inner in fold.inner])
+        ours = np.vstack([inner_prediction(recipe, p, inner)[1] for inner in data.inner_folds])
         assert_allclose(ours, expected[order], atol=1e-3)  # the SVM solver's tolerance
         assert trial.inner_brier == pytest.approx(brier_score_loss(y, expected), abs=1e-4)
 
 
 @pytest.mark.parametrize("dataset", ["colon", "srbct"])
 def test_the_papers_depth_equals_a_grid_search(dataset):
-    X, y, folds, arm, fold, _ = prepared(dataset, "pcc_paper", pcc={"grid_min_depth": 1})
+    X, y, folds, arm, data, _ = prepared(dataset, "pcc_paper", pcc={"grid_min_depth": 1})
     tree = DecisionTreeClassifier(random_state=0)
     pipeline = make_pipeline(MinMaxScaler(), gv.TargetCorrelationSelector(), tree)
     grid = GridSearchCV(pipeline, {"decisiontreeclassifier__max_depth": range(1, 31)}, cv=folds)
     (expected,) = grid.fit(X, y).best_params_.values()
-    assert arm.load_recipe().resolve_params(arm.fixed_values, fold)["max_depth"] == expected
+    assert arm.load_recipe().resolve_params(arm.fixed_values, data)["max_depth"] == expected
 
 
 def test_the_papers_weights_follow_inner_accuracy():
-    X, y, folds, arm, fold, _ = prepared("srbct", "efsm_paper")
+    X, y, folds, arm, data, _ = prepared("srbct", "efsm_paper")
     selector = public_ensemble(arm.fixed_values)
     members = [gv.WeightedVoteClassifier(weights=only) for only in np.eye(3)]
     pipelines = [make_pipeline(MinMaxScaler(), selector, member) for member in members]
     accuracy = [cross_val_score(pipeline, X, y, cv=folds).mean() for pipeline in pipelines]
-    resolved = arm.load_recipe().resolve_params(arm.fixed_values, fold)
+    resolved = arm.load_recipe().resolve_params(arm.fixed_values, data)
     weights = np.array([resolved[f"weight_{member}"] for member in ("svm", "knn", "tree")])
     assert weights[np.argsort(accuracy)].tolist() == [1, 2, 3]
 

@@ -83,7 +83,7 @@ def test_intervals_cover_the_true_accuracy():
             **keys,
         )
         for arm in result.arms.values():
-            calls, _ = arm.model.call(world.values[50:, arm.model.genes])
+            calls = arm.model.predict(world.X[50:])["predicted"]
             estimate = arm.scored.estimates["accuracy"]
-            covered.append(estimate.low <= np.mean(calls == world.codes[50:]) <= estimate.high)
+            covered.append(estimate.low <= np.mean(calls == world.y[50:]) <= estimate.high)
     assert np.mean(covered) >= 0.9

@@ -42,9 +42,7 @@ def test_the_voting_paper_agrees_with_an_independent_implementation():
     measurements = []
     for seed in range(30):
         split = voting.VotingSplit("colon", params, [], 0.3, 2, seed)
-        measurements += voting.measure_split(
-            cohort.values, cohort.codes, cohort.units, split
-        ).measurements
+        measurements += voting.measure_split(cohort.samples, split).measurements
     cells = side_by_side("efsm", measurements, ["colon"])
     means = cells.set_index(["metric", "classifier", "genes"])["paper_mean"].sort_index()
     reference = {"redundancy": 1069, "ridge": 1013, "E1": 1355, "E2": 713, "E3": 187}
@@ -59,7 +57,7 @@ def test_each_protocol_of_the_correlation_paper_equals_a_plain_script():
     jobs = list(correlation.fold_jobs(cohort, quick_plan(arms=["pcc_paper"]), [0.5]))
     measured = pd.DataFrame(m for job in jobs for m in correlation.measure_fold(*job))
     ours = measured.query("classifier == 'plain_tree' and metric == 'accuracy'").groupby("protocol")
-    folds = [(job[3].split.train, job[3].split.test) for job in jobs[:3]]
+    folds = [(job[1].split.train, job[1].split.test) for job in jobs[:3]]
     tree, selector = DecisionTreeClassifier(random_state=0), TargetCorrelationSelector()
     leaky = cross_val_score(tree, selector.fit_transform(minmax_scale(X), y), y, cv=folds)
     clean = cross_val_score(make_pipeline(MinMaxScaler(), selector, tree), X, y, cv=folds)

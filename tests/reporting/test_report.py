@@ -50,6 +50,8 @@ def test_the_report_in_a_browser(workspace, browser, n_classes):
 
 def test_the_trees_rules_are_in_the_units_of_the_data():
     cohort = simulated()
-    cohort = replace(cohort, X=cohort.X.assign(marker=100 + 200 * cohort.codes))
-    arm = compare(cohort, **quick_keys(arms=["pcc_tuned"], pcc={"threshold": 0.99})).challenger
-    assert "marker <= 200.000\n|   |--- class: class_0" in tree_rules(arm, cohort)
+    marker = 5 + 6 * cohort.codes + cohort.X["g59"] / 2
+    cohort = replace(cohort, X=cohort.X.assign(g60=marker))
+    arm = compare(cohort, **quick_keys(arms=["pcc_tuned"], pcc={"threshold": 0.95})).challenger
+    cut = (marker[cohort.codes == 0].max() + marker[cohort.codes == 1].min()) / 2
+    assert f"g60 <= {cut:.3f}\n|   |--- class: class_0" in tree_rules(arm.model)

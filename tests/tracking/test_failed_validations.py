@@ -10,7 +10,7 @@ from support import QUICK, refusal, simulated, succeeds, write_cohort
 
 from genevote.tracking.promotion import review
 from genevote.tracking.store import Store
-from genevote.tracking.versions import predictor_of
+from genevote.tracking.versions import model_of
 
 
 def train(file, name, *keys, arm="svm_all_genes"):
@@ -75,7 +75,7 @@ def test_only_a_validation_on_the_same_cohort_settles_an_inherited_failure(works
     """The first model leans on one gene, which the other laboratory measures wrongly."""
     write_cohort(simulated(shift=3), "train.csv")
     train("train.csv", "m", "max_genes=1", arm="auto")
-    (gene,) = predictor_of(Store(), workspace.client.get_model_version("m", "1")).genes
+    (gene,) = model_of(Store(), workspace.client.get_model_version("m", "1")).genes
     other = simulated(shift=3, seed=1)
     write_cohort(other, "lookalike.csv")
     other.X[gene] = np.random.default_rng(0).permutation(other.X[gene])

@@ -55,10 +55,11 @@ def test_every_interface_gives_the_same_calls(space, arm):
         arms=[arm], cv={"folds": 3, "repeats": 1, "inner_folds": 2}, search={"trials": 3}
     )
     estimator = compare(TRAIN, **keys).arms[arm].model
-    codes, probabilities = estimator.call(NEW.to_numpy()[:, estimator.genes])
+    expected = estimator.predict(NEW)
+    probabilities = expected[["p_class_0", "p_class_1"]].to_numpy()
 
     def check(calls, rows=slice(None)):
-        assert calls["predicted"].tolist() == [TRAIN.classes[code] for code in codes[rows]]
+        assert calls["predicted"].tolist() == expected["predicted"][rows].tolist()
         assert_allclose(
             calls[["p_class_0", "p_class_1"]].astype(float), probabilities[rows], atol=1e-9
         )
@@ -66,7 +67,7 @@ def test_every_interface_gives_the_same_calls(space, arm):
     uri = f"models:/it_s_x_new-type/{ALL_ARMS.index(arm) + 1}"
     model = mlflow.pyfunc.load_model(uri)
     genes = model.metadata.get_input_schema().input_names()
-    assert genes == TRAIN.X.columns[estimator.genes].tolist()
+    assert genes == estimator.genes
     check(model.predict(NEW))
     port = free_port()
     with serving(

@@ -27,9 +27,9 @@ def fitted(monkeypatch):
     """The splits that this process has fitted."""
     splits, fit_split = [], workers.fit_split
 
-    def counted(X, codes, units, split, plan):
+    def counted(samples, split, plan):
         splits.append(split)
-        return fit_split(X, codes, units, split, plan)
+        return fit_split(samples, split, plan)
 
     monkeypatch.setattr(workers, "fit_split", counted)
     return splits

@@ -3,13 +3,16 @@
 import zlib
 
 import numpy as np
+import pandas as pd
 
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
+from genevote.estimators.ladder import LadderClassifier, Rung, averaged, fit_rung
 from genevote.estimators.moderated_t import marker_order
 from genevote.estimators.training import TrainingSet
-from genevote.models.ladder import LadderClassifier, Rung, fit_rung
-from genevote.models.scaling import compressed
+from genevote.models.linear import Linear
+from genevote.models.model import Model
+from genevote.models.scaling import Scaling, compressed
 
 
 class LadderRecipe(Recipe):
@@ -26,17 +29,36 @@ class LadderRecipe(Recipe):
     def classifier(self, params: Params) -> LadderClassifier:
         return LadderClassifier(C=params["logistic_c"])
 
-    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, LadderClassifier]:
+    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Linear]:
         """As `LadderClassifier.learn`, but a fold's trials share their rungs."""
         genes, sizes = self.genes(params, training), self._sizes(params, training)
         rungs = [_rung(training, genes[:size], params["logistic_c"]) for size in sizes]
-        return genes, self.classifier(params).set_params(sizes=sizes).average(rungs)
+        return genes, averaged(rungs, len(genes))
 
     def curve(self, params: Params) -> list[Params]:
         return [params | {"genes_per_class": 2**doublings} for doublings in range(10)]
 
     def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         return {"rank": np.argsort(self.order(params, training)) + 1}
+
+    def coefficients(self, model: Model) -> pd.DataFrame:
+        """A class's score is its intercept plus the sum of coefficient × (asinh(value / cofactor)
+        − centre), with `fill` for a missing value. The highest score wins.
+        """
+        scaling, linear, order = model.step(Scaling), model.step(Linear), model.scorer_columns
+        genes = pd.DataFrame(
+            {
+                "gene": model.panel,
+                "fill": scaling.fill,
+                "cofactor": scaling.cofactor,
+                "centre": scaling.offset,
+            }
+        )
+        names = [f"coefficient_{name}" for name in model.classes]
+        genes[names] = linear.coefficients[order].T
+        intercepts = dict(zip(names, linear.intercepts[order], strict=True))
+        constant = pd.DataFrame([{"gene": "(intercept)", **intercepts}])
+        return pd.concat([genes, constant], ignore_index=True)
 
     def _sizes(self, params: Params, training: TrainingSet) -> list[int]:
         """One gene a class, doubled up to the panel's size; or that size alone."""

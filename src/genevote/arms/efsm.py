@@ -13,7 +13,8 @@ from genevote.estimators.selector import Selector
 from genevote.estimators.svm_rfe import SVMRFESelector
 from genevote.estimators.training import TrainingSet
 from genevote.estimators.variance import VarianceSelector
-from genevote.models.vote import MEMBERS, WeightedVoteClassifier, weights_by_rank
+from genevote.estimators.vote import WeightedVoteClassifier, weights_by_rank
+from genevote.models.vote import MEMBERS
 
 WEIGHT_KEYS = [f"weight_{member}" for member in MEMBERS]
 
@@ -59,21 +60,21 @@ class VotingRecipe(EnsembleGenesRecipe):
             class_weight=params["class_weight"],
         )
 
-    def resolve_params(self, params: Params, fold: ArmData) -> Params:
+    def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Rank the members on the inner folds, and turn shares into this fold's counts."""
         right = np.zeros(len(MEMBERS))
-        for inner in fold.inner:
+        for inner in data.inner_folds:
             genes = self.genes(params, inner.training)
             calls = self.member_outputs(params, genes, inner).argmax(axis=2)
             right += (calls == inner.test_codes).sum(axis=1)
         weights = weights_by_rank(right, [params[key] for key in WEIGHT_KEYS])
         voters = self.voters(params)
         counts = {
-            f"{name}_genes": max(1, int(voters[name].choose(fold.training).sum()))
+            f"{name}_genes": max(1, int(voters[name].choose(data.training).sum()))
             for name in ("rfe", "ridge", "variance")
         }
         pca = PCASelector(n_components=params["pca_components"])
-        counts["pca_components"] = max(1, pca.component_count(fold.training))
+        counts["pca_components"] = max(1, pca.component_count(data.training))
         return params | counts | dict(zip(WEIGHT_KEYS, weights, strict=True))
 
     def member_outputs(self, params: Params, genes: Ints, fold: Fold) -> Floats:

@@ -1,4 +1,4 @@
-"""A training part as the arms see it, with everything that they can share."""
+"""Training samples and their inner folds as the arms see them, with all that they can share."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from genevote.arrays import Floats, Ints
+from genevote.cohort.samples import Samples
 from genevote.estimators.training import TrainingSet
 from genevote.models.scaling import Scaling
 
 Scaler = Callable[[Floats], Scaling]
-Splitter = Callable[[int | None], list[tuple[Ints, Ints]]]
+Splitter = Callable[[Samples, int | None], list[tuple[Ints, Ints]]]  # None: the usual number
 
 
 MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are scaled on demand
@@ -20,8 +21,8 @@ MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are
 class OnDemandTrainingSet(TrainingSet):
     """The same numbers as a scaled copy of these rows, in more time and no memory of its own."""
 
-    def __init__(self, raw: Floats, rows: Ints, scaling: Scaling, codes: Ints) -> None:
-        super().__init__(raw, codes)
+    def __init__(self, samples: Samples, rows: Ints, scaling: Scaling) -> None:
+        super().__init__(samples.values, samples.codes[rows], samples.metadata.of_rows(rows))
         self._rows, self._scaling = rows, scaling
 
     @property
@@ -39,7 +40,7 @@ class OnDemandTrainingSet(TrainingSet):
 
 @dataclass(frozen=True)
 class Fold:
-    """One inner split, scaled by its own training samples."""
+    """Training and test samples, both scaled by the former."""
 
     training: TrainingSet
     test_values: Floats
@@ -54,38 +55,41 @@ class Fold:
 class ScaledSamples:
     """Training samples under one scaler. No test sample ever gets here."""
 
-    X: Floats
-    codes: Ints
+    samples: Samples
     scaler: Scaler
     splitter: Splitter
 
     @cached_property
     def scaling(self) -> Scaling:
-        return self.scaler(self.X)
+        return self.scaler(self.samples.values)
 
     @cached_property
     def training(self) -> TrainingSet:
-        return TrainingSet(self.scaling.apply(self.X), self.codes)
+        return _scaled(self.samples, self.scaling)
 
     @cached_property
-    def inner(self) -> list[Fold]:
-        folds = self.splitter(None)
-        keep = self.X.nbytes * len(folds) <= MOST_BYTES_KEPT
-        return [self._inner_fold(train, test, keep=keep) for train, test in folds]
+    def inner_folds(self) -> list[Fold]:
+        splits = self.splitter(self.samples, None)
+        keep = self.samples.values.nbytes * len(splits) <= MOST_BYTES_KEPT
+        return [self._fold(train, test, keep=keep) for train, test in splits]
 
-    def split(self, n_folds: int) -> Iterator[Fold]:
+    def other_folds(self, n_folds: int) -> Iterator[Fold]:
         """Other inner folds than the run's own, made one at a time."""
-        keep = self.X.nbytes * 3 <= MOST_BYTES_KEPT  # this fold, the last, and a copy to scale
-        return (self._inner_fold(*fold, keep=keep) for fold in self.splitter(n_folds))
+        keep = self.samples.values.nbytes * 3 <= MOST_BYTES_KEPT  # this fold, the last, and a copy
+        return (self._fold(*split, keep=keep) for split in self.splitter(self.samples, n_folds))
 
-    def _inner_fold(self, train: Ints, test: Ints, *, keep: bool) -> Fold:
-        values, codes = self.X[train], self.codes[train]
-        scaling = self.scaler(values)
+    def _fold(self, train: Ints, test: Ints, *, keep: bool) -> Fold:
+        samples, held_out = self.samples.of_rows(train), self.samples.of_rows(test)
+        scaling = self.scaler(samples.values)
         if keep:
-            training = TrainingSet(scaling.apply(values), codes)
+            training = _scaled(samples, scaling)
         else:
-            training = OnDemandTrainingSet(self.X, train, scaling, codes)
-        return Fold(training, scaling.apply(self.X[test]), self.codes[test])
+            training = OnDemandTrainingSet(self.samples, train, scaling)
+        return Fold(training, scaling.apply(held_out.values), held_out.codes)
+
+
+def _scaled(samples: Samples, scaling: Scaling) -> TrainingSet:
+    return TrainingSet(scaling.apply(samples.values), samples.codes, samples.metadata)
 
 
 class ArmData:
@@ -95,17 +99,17 @@ class ArmData:
     among the training samples, so that renaming a class cannot change how a tie falls.
     """
 
-    def __init__(self, part: ScaledSamples, *, sorted_classes: bool) -> None:
-        self._part = part
-        classes, first_seen = np.unique(part.codes, return_index=True)
+    def __init__(self, shared: ScaledSamples, *, sorted_classes: bool) -> None:
+        self._shared, codes = shared, shared.samples.codes
+        classes, first_seen = np.unique(codes, return_index=True)
         self.class_order = classes if sorted_classes else np.argsort(first_seen)
         self._new_code = np.argsort(self.class_order)
-        self.scaling = part.scaling
-        self.training = part.training.recoded(self._new_code[part.codes])
+        self.scaling = shared.scaling
+        self.training = shared.training.recoded(self._new_code[codes])
 
     @cached_property
-    def inner(self) -> list[Fold]:
-        return [fold.recoded(self._new_code) for fold in self._part.inner]
+    def inner_folds(self) -> list[Fold]:
+        return [fold.recoded(self._new_code) for fold in self._shared.inner_folds]
 
-    def split(self, n_folds: int) -> Iterator[Fold]:
-        return (fold.recoded(self._new_code) for fold in self._part.split(n_folds))
+    def other_folds(self, n_folds: int) -> Iterator[Fold]:
+        return (fold.recoded(self._new_code) for fold in self._shared.other_folds(n_folds))

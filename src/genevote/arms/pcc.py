@@ -8,7 +8,7 @@ from genevote.arms.folds import ArmData, Fold
 from genevote.arms.recipe import Params, Recipe
 from genevote.estimators.target_correlation import TargetCorrelationSelector
 from genevote.estimators.training import TrainingSet
-from genevote.models.tree import TreeClassifier
+from genevote.estimators.tree import TreeClassifier
 
 
 class CorrelationRecipe(Recipe):
@@ -19,11 +19,13 @@ class CorrelationRecipe(Recipe):
         keys = ("max_depth", "min_samples_leaf", "criterion", "class_weight")
         return TreeClassifier(**{key: params[key] for key in keys})
 
-    def resolve_params(self, params: Params, fold: ArmData) -> Params:
+    def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Unless a depth is given, take it from the paper's grid search."""
         if params["max_depth"] is not None:
             return params
-        return params | {"max_depth": self.best_depth(params, fold.split(params["grid_folds"]))}
+        return params | {
+            "max_depth": self.best_depth(params, data.other_folds(params["grid_folds"]))
+        }
 
     def best_depth(self, params: Params, folds: Iterable[Fold]) -> int:
         """The depth of the grid with the best mean accuracy; of equal ones, the smallest."""
@@ -33,12 +35,10 @@ class CorrelationRecipe(Recipe):
             genes = self.genes(params, inner.training)
             values, test_values = inner.training.columns(genes), inner.test_values[:, genes]
             for place, depth in enumerate(depths):
-                tree = self.classifier(params | {"max_depth": depth})
-                calls = (
-                    tree.learn(values, inner.training.codes).probabilities(test_values).argmax(1)
-                )
-                score = np.mean(calls == inner.test_codes)
-                if tree.tree_.get_depth() < depth:  # fully grown: deeper limits give this tree
+                classifier = self.classifier(params | {"max_depth": depth})
+                tree = classifier.learn(values, inner.training.codes)
+                score = np.mean(tree.apply(test_values).argmax(axis=1) == inner.test_codes)
+                if tree.depth() < depth:  # fully grown: deeper limits give this tree
                     accuracy[place:] += score
                     break
                 accuracy[place] += score

@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from genevote.arms.folds import ArmData
 from genevote.arrays import Ints
+from genevote.estimators.classifier import Classifier
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
-from genevote.models.base import Classifier
+from genevote.models.model import Model
 from genevote.models.scaling import min_max
+from genevote.models.steps import Scorer
 
 Params = dict[str, Any]
 
@@ -27,7 +30,7 @@ class Recipe(ABC):
     @abstractmethod
     def classifier(self, params: Params) -> Classifier: ...
 
-    def resolve_params(self, params: Params, fold: ArmData) -> Params:
+    def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Complete the fixed values with those that the method takes from its training samples."""
         return params
 
@@ -40,6 +43,10 @@ class Recipe(ABC):
         selector = self.selector(params)
         return {} if selector is None else {"score": selector.scores(training)}
 
+    def coefficients(self, model: Model) -> pd.DataFrame | None:
+        """The final model as a table, where one table can hold all of it."""
+        return None
+
     def remarks(self, params: Params, training: TrainingSet) -> list[str]:
         """What a user should know about this fit."""
         return []
@@ -50,7 +57,7 @@ class Recipe(ABC):
             return np.arange(training.n_genes)
         return np.flatnonzero(selector.choose(training))
 
-    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Classifier]:
+    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Scorer]:
         """The one way from values to a model: trials, outer folds and the final fit all take it."""
         genes = self.genes(params, training)
         return genes, self.classifier(params).learn(training.columns(genes), training.codes)

@@ -5,7 +5,7 @@ from sklearn import ensemble
 from genevote.arms.efsm import EnsembleGenesRecipe
 from genevote.arms.folds import ArmData
 from genevote.arms.recipe import Params
-from genevote.models.stock import StockClassifier
+from genevote.estimators.stock import StockClassifier
 
 PREFIX = "rival_"
 
@@ -17,6 +17,6 @@ class RivalRecipe(EnsembleGenesRecipe):
         arguments = {k.removeprefix(PREFIX): v for k, v in params.items() if k.startswith(PREFIX)}
         return StockClassifier(estimator=getattr(ensemble, params["estimator"])(**arguments))
 
-    def resolve_params(self, params: Params, fold: ArmData) -> Params:
+    def resolve_params(self, params: Params, data: ArmData) -> Params:
         used = ("pca_", "rfe_", "redundancy_", "ridge_", "variance_", "min_votes", "estimator")
         return {key: value for key, value in params.items() if key.startswith((*used, PREFIX))}

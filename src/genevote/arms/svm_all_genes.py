@@ -1,7 +1,7 @@
 """The baseline: a linear SVM on every standardised gene."""
 
 from genevote.arms.recipe import Params, Recipe
-from genevote.models.linear_svm import LinearSVMClassifier
+from genevote.estimators.linear_svm import LinearSVMClassifier
 from genevote.models.scaling import standard
 
 

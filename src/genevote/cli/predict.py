@@ -8,13 +8,13 @@ from pydantic import Field
 from genevote.cli.model_keys import VersionKeys
 from genevote.cli.output import OutputFile, data_stdout
 from genevote.errors import first_few
-from genevote.evaluation.new_samples import call_file
 from genevote.io.options import FileOptions
 from genevote.io.sources import read_samples
 from genevote.keys import Text, checked, key_help
+from genevote.models.whole_file import call_file
 from genevote.spreadsheet import write_csv
 from genevote.tracking.store import Store
-from genevote.tracking.versions import find_version, predictor_of
+from genevote.tracking.versions import find_version, model_of
 
 
 class Keys(FileOptions, VersionKeys):
@@ -33,8 +33,8 @@ def execute(typed: dict[str, str]) -> None:
         output.check()
     store, dataset = Store(), str(keys.dataset)
     version = find_version(store, keys.reference, "champion")
-    predictor = predictor_of(store, version)
-    calls = call_file(predictor, read_samples(dataset, keys, predictor.genes.tolist()))
+    model = model_of(store, version)
+    calls = call_file(model, read_samples(dataset, keys, model.genes))
     if output is None or output.is_standard_output:
         write_csv(calls.reset_index(), data_stdout())
         return

@@ -88,10 +88,7 @@ def _load(names: set[str]) -> tuple[dict[str, Cohort], list[str]]:
 def _voting(cohorts: list[Cohort], asked: list[str], design: Any, keys: Keys) -> Reproduced:
     outcomes = {}
     for cohort in cohorts:
-        jobs = [
-            (cohort.values, cohort.codes, cohort.units, split)
-            for split in _voting_splits(cohort.name, design, keys)
-        ]
+        jobs = [(cohort.samples, split) for split in _voting_splits(cohort.name, design, keys)]
         outcomes[cohort.name] = _in_parallel(
             voting.measure_split, jobs, f"efsm {cohort.name}", keys
         )

@@ -13,6 +13,7 @@ from genevote.arrays import Floats, Ints, Mask
 from genevote.cohort.alignment import aligned
 from genevote.cohort.counts import looks_like_counts
 from genevote.cohort.names import distinct
+from genevote.cohort.samples import Metadata, Samples
 from genevote.cohort.transform import TRANSFORMS, transformed
 from genevote.cohort.vocabulary import CONTROL
 from genevote.errors import first_few, unknown
@@ -145,7 +146,7 @@ class Cohort:
         return transformed(self.raw, self.transform_used)
 
     @cached_property
-    def samples(self) -> list[str]:
+    def sample_ids(self) -> list[str]:
         return [str(sample) for sample in self.X.index]
 
     @cached_property
@@ -169,6 +170,12 @@ class Cohort:
         units[units < 0] = units.max() + 1 + np.arange((units < 0).sum())
         return units
 
+    @cached_property
+    def samples(self) -> Samples:
+        folds = np.zeros(len(self.X)) if self.folds is None else self.folds
+        studies = pd.factorize(folds, sort=True)[0]
+        return Samples(self.values, self.codes, Metadata(self.units, studies))
+
     @property
     def caveats(self) -> list[str]:
         return [finding.text for finding in self.findings if finding.is_caveat]
@@ -189,6 +196,6 @@ class Cohort:
     def digest(self) -> str:
         """A hash of the values, names, labels and groups."""
         content = hashlib.sha256(self.raw.data)
-        names = (self.samples, list(map(str, self.X.columns)))
+        names = (self.sample_ids, list(map(str, self.X.columns)))
         content.update(repr((names, self.labels, self.units.tolist())).encode())
         return content.hexdigest()[:32]

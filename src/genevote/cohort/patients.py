@@ -47,7 +47,7 @@ def with_patients(cohort: Cohort, asked: str | None) -> Cohort:
             cohort = cohort.noting(Finding(text, warning=True))
     elif cohort.groups is None:
         cohort = _guessed(cohort)
-    samples = cohort.samples
+    samples = cohort.sample_ids
     if pairs := repeats([re.sub(r"__\d+$", "", sample) for sample in samples]):
         cohort = linked(cohort, pairs)
     barcodes = [barcode_patient(sample) or sample for sample in samples]
@@ -88,8 +88,8 @@ def _candidates(cohort: Cohort, column: str | None) -> Iterator[tuple[str, list[
     """Where patients may be spelled, each sample's patient, and whether that needs no proof."""
     notes = cohort.note_columns()
     # A barcode says by itself whose it is, and its other parts only look like specimens.
-    if not any(map(barcode_patient, cohort.samples)):
-        for reading in readings(cohort.samples):
+    if not any(map(barcode_patient, cohort.sample_ids)):
+        for reading in readings(cohort.sample_ids):
             yield "ids", reading.patients, reading.is_plain
     for name in [name for name in (column, "title") if name in notes]:
         for reading in readings(notes[name]):

@@ -10,6 +10,7 @@ TRANSFORMS = {
     "log2": "log2, which is log2(1 + value)",
     "log_cpm": "log_cpm, which is log2(1 + counts per million of the sample's total)",
 }
+PSEUDOCOUNT, PER_MILLION = 1.0, 1e6
 HIGHEST_LOG = 30.0  # no logged expression value is larger
 FEWEST_GENES_FOR_A_LIBRARY = 20  # the total of fewer says more about those genes than about depth
 
@@ -19,7 +20,11 @@ def transformed(values: Floats, transform: str) -> Floats:
         raise unknown("transform", transform, TRANSFORMS)
     if transform == "none":
         return values
-    if transform == "log_cpm":
+    return logged(values, PSEUDOCOUNT, PER_MILLION if transform == "log_cpm" else None)
+
+
+def logged(values: Floats, pseudocount: float, total: float | None) -> Floats:
+    if total is not None:
         totals = np.nansum(values, axis=1, keepdims=True)
-        values = values * (1e6 / np.where(totals > 0, totals, np.inf))
-    return np.log2(1 + np.maximum(values, 0))
+        values = values * (total / np.where(totals > 0, totals, np.inf))
+    return np.log2(pseudocount + np.maximum(values, 0))

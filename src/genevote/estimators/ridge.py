@@ -3,9 +3,9 @@
 import numpy as np
 
 from genevote.arrays import Floats, Mask
+from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.selector import Selector, highest
 from genevote.estimators.training import TrainingSet, principal_axes, varying
-from genevote.models.base import class_contrasts
 
 
 class RidgeSelector(Selector):

@@ -12,8 +12,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from genevote.arrays import Floats, Ints, Mask
+from genevote.estimators.classifier import code_classes
 from genevote.estimators.training import TrainingSet
-from genevote.models.base import code_classes
 
 
 class Selector(SelectorMixin, BaseEstimator, ABC):

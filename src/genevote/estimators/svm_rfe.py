@@ -4,8 +4,8 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.selector import Selector, gene_count
+from genevote.estimators.svm import fit_pairs
 from genevote.estimators.training import TrainingSet
-from genevote.models.svm import fit_pairs
 
 
 class SVMRFESelector(Selector):

@@ -3,9 +3,9 @@
 import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
+from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.selector import Selector, check_correlation, highest
 from genevote.estimators.training import TrainingSet, unit_columns
-from genevote.models.base import class_contrasts
 
 
 class TargetCorrelationSelector(Selector):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
+from genevote.cohort.samples import Metadata
 
 T = TypeVar("T")
 
@@ -14,8 +15,9 @@ T = TypeVar("T")
 class TrainingSet:
     """Training values and class codes, with a memory for the costly scores that selectors cut."""
 
-    def __init__(self, X: Floats, codes: Ints) -> None:
+    def __init__(self, X: Floats, codes: Ints, metadata: Metadata | None = None) -> None:
         self._X = X
+        self.metadata = metadata or Metadata.independent(len(codes))
         self.n_genes = X.shape[1]
         self.codes = codes
         self._of_values: dict[Hashable, Any] = {}

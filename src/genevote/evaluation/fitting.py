@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
@@ -12,25 +12,25 @@ from threadpoolctl import threadpool_limits
 from genevote.arms.folds import ArmData, ScaledSamples
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
+from genevote.cohort.samples import Samples
 from genevote.evaluation.search import TrialRecord, search
 from genevote.evaluation.settings import ArmConfig, Plan
-from genevote.evaluation.splits import Split, inner_folds
-from genevote.models.panel import PanelModel
-
-Calls = tuple[Ints, Floats]  # class codes and probabilities
+from genevote.evaluation.splits import Split, inner_splitter
+from genevote.models.steps import Calls, Step, call, deciding_steps, scorer_of
 
 
 @dataclass(frozen=True)
 class ArmFit:
-    """What one arm made of one split. Only the final fit keeps its model and gene details."""
+    """What one arm made of one split. Only the final fit keeps its steps and gene details."""
 
     params: Params
     trials: list[TrialRecord]
     genes: Ints
     remarks: list[str]
+    gives_vote_shares: bool
     test: Calls = field(default_factory=lambda: (np.arange(0), np.empty((0, 0))))
     curve: dict[int, Calls] = field(default_factory=dict)  # the test calls at each panel size
-    model: PanelModel | None = None
+    steps: list[Step] = field(default_factory=list)  # from the values of `genes` to a call
     gene_details: dict[str, np.ndarray] = field(default_factory=dict)
 
 
@@ -45,45 +45,41 @@ def lean_fitting() -> Iterator[None]:
         yield
 
 
-def fit_split(X: Floats, codes: Ints, units: Ints, split: Split, plan: Plan) -> dict[str, ArmFit]:
+def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
     """Fit the arms on the training samples, and only then show them the test samples' values."""
-    values = X if split.is_final else X[split.train]
-    codes, units = codes[split.train], units[split.train]
-    seed = split.seed(plan.seed)
-
-    def splitter(n_folds: int | None) -> list[tuple[Ints, Ints]]:
-        return inner_folds(codes, units, n_folds or plan.cv.inner_folds, seed)
-
+    training = samples if split.is_final else samples.of_rows(split.train)
+    seed, test_values = split.seed(plan.seed), samples.values[split.test]
     fits = {}
     with lean_fitting():
         by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
-            part = ScaledSamples(values, codes, scaler, splitter)
+            shared = ScaledSamples(training, scaler, inner_splitter(plan.cv.inner_folds, seed))
             for arm in arms:
-                fits[arm.name] = _fit_arm(arm, part, plan, seed, X[split.test])
+                fits[arm.name] = _fit_arm(arm, shared, plan, seed, test_values)
     return fits
 
 
 def _fit_arm(
-    arm: ArmConfig, part: ScaledSamples, plan: Plan, seed: int, test_values: Floats
+    arm: ArmConfig, shared: ScaledSamples, plan: Plan, seed: int, test_values: Floats
 ) -> ArmFit:
-    recipe, fold = arm.load_recipe(), ArmData(part, sorted_classes=arm.sorted_classes)
+    recipe, data = arm.load_recipe(), ArmData(shared, sorted_classes=arm.sorted_classes)
     if arm.tuned:
-        trials = search(arm, recipe, fold, plan.search, seed)
+        trials = search(arm, recipe, data, plan.search, seed)
         params = min(trials, key=lambda trial: trial.objective).params
     else:
-        trials, params = [], recipe.resolve_params(arm.fixed_values, fold)
-    model, remarks = _model(recipe, params, fold), recipe.remarks(params, fold.training)
+        trials, params = [], recipe.resolve_params(arm.fixed_values, data)
+    genes, steps = _fitted(recipe, params, data)
+    remarks = recipe.remarks(params, data.training)
+    fit = ArmFit(params, trials, genes, remarks, scorer_of(steps).gives_vote_shares)
     if not len(test_values):
-        details = recipe.gene_details(params, fold.training)
-        return ArmFit(params, trials, model.genes, remarks, model=model, gene_details=details)
-    resized = (_model(recipe, other, fold) for other in recipe.curve(params))
-    curve = {len(other.genes): other.call(test_values[:, other.genes]) for other in resized}
-    return ArmFit(
-        params, trials, model.genes, remarks, model.call(test_values[:, model.genes]), curve
-    )
+        return replace(fit, steps=steps, gene_details=recipe.gene_details(params, data.training))
+    curve = {}
+    for other in recipe.curve(params):
+        other_genes, other_steps = _fitted(recipe, other, data)
+        curve[len(other_genes)] = call(other_steps, test_values[:, other_genes])
+    return replace(fit, test=call(steps, test_values[:, genes]), curve=curve)
 
 
-def _model(recipe: Recipe, params: Params, fold: ArmData) -> PanelModel:
-    genes, classifier = recipe.fit(params, fold.training)
-    return PanelModel(genes, fold.scaling.of_genes(genes), classifier, fold.class_order)
+def _fitted(recipe: Recipe, params: Params, data: ArmData) -> tuple[Ints, list[Step]]:
+    genes, scorer = recipe.fit(params, data.training)
+    return genes, [data.scaling.of_genes(genes), scorer, *deciding_steps(data.class_order)]

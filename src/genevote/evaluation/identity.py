@@ -8,7 +8,7 @@ import numpy as np
 
 from genevote.cohort.cohort import Cohort
 from genevote.evaluation.scoring import Scored
-from genevote.models.predictor import Predictor
+from genevote.models.model import Model
 
 KEPT_GENES = 100  # their means must fit in one tag of 5,000 characters
 # In standard deviations. Rounding moves a gene's mean by less, and other samples move it by more.
@@ -25,19 +25,19 @@ class TrainingData:
     means: dict[str, float]  # by a hash of the gene's name
 
     @classmethod
-    def of(cls, predictor: Predictor, cross_validation: Scored) -> Self:
+    def of(cls, model: Model, cross_validation: Scored) -> Self:
         samples = cross_validation.predictions.drop_duplicates("sample")
-        means = sorted(_gene_statistics(predictor).items())[:KEPT_GENES]
+        means = sorted(_gene_statistics(model).items())[:KEPT_GENES]
         return cls(
             samples=_hash(sorted(zip(samples["sample"], samples["label"], strict=True)), 32),
-            class_sizes=[int((samples["label"] == name).sum()) for name in predictor.classes],
+            class_sizes=[int((samples["label"] == name).sum()) for name in model.classes],
             means={gene: float(f"{mean:.7g}") for gene, (mean, _) in means},
         )
 
-    def trained(self, predictor: Predictor, cross_validation: Scored) -> bool:
+    def trained(self, model: Model, cross_validation: Scored) -> bool:
         """Whether this other model was trained on the same data."""
-        other, telling = self.of(predictor, cross_validation), 0
-        for gene, (mean, spread) in _gene_statistics(predictor).items():
+        other, telling = self.of(model, cross_validation), 0
+        for gene, (mean, spread) in _gene_statistics(model).items():
             if gene not in self.means:
                 continue
             if abs(mean - self.means[gene]) > SAME_MEAN * spread:
@@ -60,9 +60,9 @@ def classes_digest(classes: list[str]) -> str:
     return _hash(classes, 16)
 
 
-def _gene_statistics(predictor: Predictor) -> dict[str, tuple[float, float]]:
+def _gene_statistics(model: Model) -> dict[str, tuple[float, float]]:
     """The training mean and standard deviation of the sentinel genes."""
-    genes, scaling = predictor.provenance.sentinels.tolist(), predictor.provenance.scaling
+    genes, scaling = model.training.sentinels, model.training.scaling
     return {
         _hash(gene, 10): (float(mean), float(spread))
         for gene, mean, spread in zip(genes, scaling.offset, scaling.spread, strict=True)

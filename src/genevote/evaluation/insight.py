@@ -6,8 +6,6 @@ import pandas as pd
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
 from genevote.evaluation.scoring import Scored
-from genevote.models.ladder import LadderClassifier
-from genevote.models.panel import PanelModel
 from genevote.models.scaling import standard
 
 NEARLY_ALWAYS = 0.9
@@ -54,27 +52,3 @@ def suspect_labels(scored: Scored) -> pd.DataFrame:
         )
     )
     return table.sort_values("p_label").reset_index()
-
-
-def coefficient_table(model: PanelModel, cohort: Cohort) -> pd.DataFrame | None:
-    """A ladder in full, or `None` for any other.
-
-    A class's score is its intercept plus the sum of coefficient × (asinh(value / cofactor) −
-    centre), with `fill` for a missing value. The highest score wins.
-    """
-    if not isinstance(model.classifier, LadderClassifier):
-        return None
-    coefficients, intercepts = model.classifier.coef_, model.classifier.intercept_
-    scaling, order = model.scaling, np.argsort(model.class_order)
-    genes = pd.DataFrame(
-        {
-            "gene": cohort.X.columns[model.genes],
-            "fill": scaling.fill,
-            "cofactor": scaling.cofactor,
-            "centre": scaling.offset,
-        }
-    )
-    names = [f"coefficient_{name}" for name in cohort.classes]
-    genes[names] = coefficients[order].T
-    constant = {"gene": "(intercept)", **dict(zip(names, intercepts[order], strict=True))}
-    return pd.concat([genes, pd.DataFrame([constant])], ignore_index=True)

@@ -20,7 +20,7 @@ RUNNING_NUMBER = re.compile(r"[a-z]{0,8}[ ._-]?\d{1,4}")
 def patient_table(cohort: Cohort) -> pd.DataFrame:
     """Each sample's `patient`, `label` and `row` in the matrix."""
     patients = [""] * len(cohort.X) if cohort.patients is None else cohort.patients.fillna("")
-    columns = {"sample": cohort.samples, "patient": list(map(str, patients))}
+    columns = {"sample": cohort.sample_ids, "patient": list(map(str, patients))}
     return pd.DataFrame(columns | {"label": cohort.labels, "row": range(len(cohort.X))})
 
 

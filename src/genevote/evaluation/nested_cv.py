@@ -6,6 +6,7 @@ from typing import Self
 
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
+from genevote.cohort.samples import Samples
 from genevote.errors import InputError
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.permutation import METRIC, PermutationTest, permutation
@@ -26,6 +27,7 @@ class Job:
 @dataclass(frozen=True, eq=False)
 class NestedCV:
     cohort: Cohort
+    samples: Samples  # one object for all points of a sweep that share a cohort
     plan: Plan
     splits: list[Split]
     permutations: list[tuple[Cohort, list[Split]]]
@@ -38,9 +40,8 @@ class NestedCV:
             if finding.stops_a_run:
                 raise InputError(finding.text)
         permutations = [permutation(cohort, plan, number) for number in range(plan.permutations)]
-        return cls(
-            cohort.noting(*split_findings(cohort, plan.cv, splits)), plan, splits, permutations
-        )
+        noted = cohort.noting(*split_findings(cohort, plan.cv, splits))
+        return cls(noted, cohort.samples, plan, splits, permutations)
 
     @cached_property
     def jobs(self) -> list[Job]:
@@ -50,7 +51,7 @@ class NestedCV:
         return [
             *(
                 Job(self.cohort.codes, s, self.plan)
-                for s in (final_split(self.cohort), *self.splits)
+                for s in (final_split(len(self.cohort.X)), *self.splits)
             ),
             *(Job(c.codes, split, alone) for c, splits in self.permutations for split in splits),
         ]

@@ -1,6 +1,5 @@
-"""A stored model on a whole new file."""
+"""Scores a stored model on an independent cohort."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,14 +8,13 @@ import pandas as pd
 
 from genevote.arrays import Floats, Mask
 from genevote.cohort.cohort import Cohort, Finding
-from genevote.cohort.gene_names import find_genes
 from genevote.cohort.names import folded
 from genevote.errors import InputError, first_few
 from genevote.evaluation.known_patients import of_training_patients, patient_table
 from genevote.evaluation.scoring import Scored
-from genevote.models.predictor import Predictor, gene_values
-from genevote.models.provenance import fingerprints
-from genevote.models.scale_check import OTHER_SCALE
+from genevote.models.model import Model, gene_values
+from genevote.models.training_summary import fingerprints
+from genevote.models.whole_file import call_file, sentinel_values
 
 
 @dataclass(frozen=True)
@@ -25,25 +23,8 @@ class Validation:
     findings: list[Finding]
 
 
-def call_file(predictor: Predictor, cohort: Cohort) -> pd.DataFrame:
-    """The model's calls, unless the file as a whole is on another scale."""
-    _check_repeated_genes(predictor, cohort)
-    calls = predictor.predict(cohort.X)
-    verdicts = [calls["warning"].str.removeprefix("no call: ").tolist()]
-    if (sentinels := _sentinel_values(predictor, cohort)) is not None:
-        verdicts.append(predictor.provenance.scale.objections(sentinels))
-    for objections in verdicts:
-        causes = Counter(cause for cause in objections if cause.startswith(OTHER_SCALE))
-        if causes.total() > len(calls) / 2:
-            raise InputError(
-                f"{cohort.name} is {causes.most_common(1)[0][0]} ({causes.total():,} of "
-                f"{len(calls):,} samples). Prepare it as the training data were prepared."
-            )
-    return calls
-
-
 def validate(
-    predictor: Predictor,
+    model: Model,
     cohort: Cohort,
     positive: str | None,
     training: pd.DataFrame,
@@ -53,13 +34,13 @@ def validate(
 
     `training` is the `patient_table` of the training samples.
     """
-    labels = _in_the_models_spelling(predictor, cohort)
-    calls, samples = call_file(predictor, cohort), cohort.X.index
-    trained = _trained_on(predictor, cohort)
+    labels = _in_the_models_spelling(model, cohort)
+    calls, samples = call_file(model, cohort), cohort.X.index
+    trained = _trained_on(model, cohort)
     known, decisions = np.zeros_like(trained), list[Finding]()
     if not trained.all():
         others = cohort.of_samples(~trained)
-        distances = _distances(predictor, others, training)
+        distances = _distances(model, others, training)
         known[~trained], decisions = of_training_patients(
             patient_table(others), training, distances, same_patients
         )
@@ -80,22 +61,18 @@ def validate(
         raise InputError(
             f"No sample is left to score. {left_out[-1].text} Use an independent cohort{remedy}."
         )
-    findings = [*cohort.findings, *decisions, *_warnings(predictor, cohort, calls, kept), *left_out]
-    if absent := set(predictor.classes) - set(labels[kept]):
+    findings = [*cohort.findings, *decisions, *_warnings(model, cohort, calls, kept), *left_out]
+    if absent := set(model.classes) - set(labels[kept]):
         findings.append(Finding(f"No sample is of the class {first_few(sorted(absent))}.", True))
     front = pd.DataFrame({"sample": samples, "repeat": 0, "fold": 0, "label": labels}, samples)
     predictions = front.join(calls)[kept].reset_index(drop=True)
-    return Validation(
-        Scored(predictions, predictor.classes, positive, cohort.units[kept]), findings
-    )
+    return Validation(Scored(predictions, model.classes, positive, cohort.units[kept]), findings)
 
 
-def _warnings(
-    predictor: Predictor, cohort: Cohort, calls: pd.DataFrame, kept: Mask
-) -> Iterator[Finding]:
+def _warnings(model: Model, cohort: Cohort, calls: pd.DataFrame, kept: Mask) -> Iterator[Finding]:
     """What `predict` would say of the scored samples."""
-    panel = predictor.genes[predictor.panel_columns]
-    gaps = np.isnan(gene_values(cohort.X[kept], panel))
+    panel = np.array(model.panel)
+    gaps = np.isnan(gene_values(cohort.X[kept], model.panel))
     if gaps.any():
         yield Finding(
             f"{gaps.mean():.1%} of the panel's values are missing, in {gaps.any(axis=1).sum():,} "
@@ -108,51 +85,28 @@ def _warnings(
         yield Finding(f"Far from every training sample ({unusual.sum():,}): {listed}.", True)
 
 
-def _distances(predictor: Predictor, cohort: Cohort, training: pd.DataFrame) -> Floats | None:
+def _distances(model: Model, cohort: Cohort, training: pd.DataFrame) -> Floats | None:
     """From each sample to each row of `training`, if the file and the model can tell."""
-    sentinels = _sentinel_values(predictor, cohort)
-    if sentinels is None or not predictor.provenance.sketches.size or "row" not in training:
+    sentinels = sentinel_values(model, cohort)
+    if sentinels is None or not model.training.sketches.size or "row" not in training:
         return None
-    return predictor.provenance.distances(sentinels)[:, training["row"].astype(int)]
+    return model.training.distances(sentinels)[:, training["row"].astype(int)]
 
 
-def _in_the_models_spelling(predictor: Predictor, cohort: Cohort) -> np.ndarray:
+def _in_the_models_spelling(model: Model, cohort: Cohort) -> np.ndarray:
     if cohort.y is None:
         raise InputError("Validation needs labels. Name them with label=, or give a sheet=.")
-    known = {folded(name): name for name in predictor.classes}
+    known = {folded(name): name for name in model.classes}
     if others := [name for name in cohort.classes if folded(name) not in known]:
         raise InputError(
-            f"The model knows {first_few(predictor.classes, 12)}, but the labels include "
+            f"The model knows {first_few(model.classes, 12)}, but the labels include "
             f"{first_few(others)}. Rename them, or keep the model's classes with classes=[...]."
         )
     return np.array([known[folded(label)] for label in cohort.labels], dtype=object)
 
 
-def _trained_on(predictor: Predictor, cohort: Cohort) -> Mask:
-    sentinels = _sentinel_values(predictor, cohort)
-    if sentinels is not None and predictor.provenance.has_sketches:
-        return predictor.provenance.recognises(sentinels)
-    return np.isin(fingerprints(gene_values(cohort.X, predictor.genes)), predictor.fingerprints)
-
-
-def _sentinel_values(predictor: Predictor, cohort: Cohort) -> Floats | None:
-    try:
-        return gene_values(cohort.X, predictor.provenance.sentinels)
-    except InputError:  # a file may hold the panel alone
-        return None
-
-
-def _check_repeated_genes(predictor: Predictor, cohort: Cohort) -> None:
-    """Genes with one id are told apart by their order, so that must be the training file's."""
-    used = sorted(
-        {gene.split("__")[0] for gene in predictor.genes.tolist()} & set(cohort.repeated_genes)
-    )
-    if not used:
-        return
-    present = set(cohort.X.columns)
-    sentinels = [gene for gene in predictor.provenance.sentinels.tolist() if gene in present]
-    if len(sentinels) < 2 or (np.diff(find_genes(sentinels, list(cohort.X.columns))) < 0).any():
-        raise InputError(
-            f"The ids {first_few(used)} stand more than once, and the genes are not in the "
-            "training file's order. Restore that order, or number the repeats as in genes.csv."
-        )
+def _trained_on(model: Model, cohort: Cohort) -> Mask:
+    sentinels = sentinel_values(model, cohort)
+    if sentinels is not None and (found := model.training.recognises(sentinels)) is not None:
+        return found
+    return np.isin(fingerprints(gene_values(cohort.X, model.genes)), model.fingerprints)

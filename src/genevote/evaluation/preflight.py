@@ -1,15 +1,15 @@
 """Finds a value out of range before any real fitting, by the estimators' own checks."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from genevote.arms.folds import ArmData, ScaledSamples
+from genevote.cohort.samples import Metadata, Samples
 from genevote.errors import InputError
 from genevote.evaluation.search import make_sampler, search
 from genevote.evaluation.settings import ArmConfig, Parameter, Plan, Value
-from genevote.evaluation.splits import inner_folds
+from genevote.evaluation.splits import inner_splitter
 
 
 def check_plan(plan: Plan) -> None:
@@ -22,27 +22,25 @@ def check_plan(plan: Plan) -> None:
 def _check_arm(arm: ArmConfig, plan: Plan) -> None:
     recipe, codes = arm.load_recipe(), np.arange(8) % 2
     values = np.random.default_rng(0).random((8, 4))
-    part = ScaledSamples(values, codes, recipe.scaler, partial(_toy_folds, codes))
-    fold = ArmData(part, sorted_classes=True)
+    samples = Samples(values, codes, Metadata.independent(len(codes)))
+    data = ArmData(
+        ScaledSamples(samples, recipe.scaler, inner_splitter(2, seed=0)), sorted_classes=True
+    )
     key = f"A value under {arm.params_key}"
     try:
-        resolved = recipe.resolve_params(arm.fixed_values, fold)
-        recipe.fit(resolved, fold.training)
+        resolved = recipe.resolve_params(arm.fixed_values, data)
+        recipe.fit(resolved, data.training)
         if not arm.tuned:
             return
         first = resolved | {name: p.choices[0] for name, p in arm.params.items() if p.choices}
         for name, parameter in arm.params.items():
             for place, value in _extremes(parameter):
                 key = f"{arm.params_key}.{name}.{place}={value}"
-                recipe.fit(first | {name: value}, fold.training)
+                recipe.fit(first | {name: value}, data.training)
         key = f"search.sampler={plan.search.sampler}"
-        search(arm, recipe, fold, plan.search.model_copy(update={"trials": 2}), seed=0)
+        search(arm, recipe, data, plan.search.model_copy(update={"trials": 2}), seed=0)
     except (ValueError, TypeError, ImportError) as error:
         raise InputError(f"{key} does not suit {arm.name}: {error}") from error
-
-
-def _toy_folds(codes: np.ndarray, n_folds: int | None) -> list[tuple[np.ndarray, np.ndarray]]:
-    return inner_folds(codes, np.arange(len(codes)), 2 if n_folds is None else n_folds, seed=0)
 
 
 def _extremes(parameter: Parameter) -> Iterator[tuple[str, Value]]:

@@ -10,7 +10,7 @@ from genevote.evaluation import intervals
 from genevote.evaluation.identity import TrainingData
 from genevote.evaluation.intervals import Difference
 from genevote.evaluation.scoring import Scored
-from genevote.models.predictor import Predictor
+from genevote.models.model import Model
 
 METRIC, CROSS_VALIDATION = "balanced_accuracy", "nested cross-validation"
 # How far a successor may be below the champion. It holds for the score itself: a rule on the
@@ -63,7 +63,7 @@ class Evidence:
     """All that is known of how one version performs."""
 
     training_digest: str
-    predictor: Predictor
+    model: Model
     cross_validation: Scored
     own: list[ValidationRecord]  # newest first
     others: list[ValidationRecord]  # of other versions with its arm and classes, under any name
@@ -72,7 +72,7 @@ class Evidence:
     def was_trained_on(self, digest: str, data: TrainingData | None) -> bool:
         if digest == self.training_digest:
             return True
-        return data is not None and data.trained(self.predictor, self.cross_validation)
+        return data is not None and data.trained(self.model, self.cross_validation)
 
     def scored_validations(self) -> list[tuple[ValidationRecord, Scored]]:
         """The newest validation on each cohort."""
@@ -86,7 +86,7 @@ class Evidence:
 def paired(candidate: Evidence, champion: Evidence) -> dict[str, Difference]:
     """Candidate minus champion in balanced accuracy, on each cohort that both were scored on."""
     pairs = {}
-    training_data = TrainingData.of(champion.predictor, champion.cross_validation)
+    training_data = TrainingData.of(champion.model, champion.cross_validation)
     if candidate.was_trained_on(champion.training_digest, training_data):
         pairs[CROSS_VALIDATION] = (candidate.cross_validation, champion.cross_validation)
     for record, ours in candidate.scored_validations():

@@ -10,7 +10,7 @@ import pandas as pd
 from genevote.arms.recipe import Params
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
-from genevote.evaluation.fitting import ArmFit, Calls
+from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.intervals import Estimate
 from genevote.evaluation.metrics import selection_frequency, stability
@@ -18,7 +18,8 @@ from genevote.evaluation.permutation import PermutationTest
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split
-from genevote.models.panel import PanelModel
+from genevote.models.model import Model
+from genevote.models.steps import Calls
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +32,17 @@ class ArmResult:
     gene_sets: list[dict[str, object]]
     trials: pd.DataFrame
     remarks: list[str]
-    model: PanelModel
+    model: Model
     panel_curve: pd.DataFrame  # empty, unless the recipe has one
     gives_vote_shares: bool  # in some fold, its `p_` values are those of a hard vote
 
     @property
     def predictions(self) -> pd.DataFrame:
         return self.scored.predictions
+
+    @property
+    def coefficients(self) -> pd.DataFrame | None:
+        return self.arm.load_recipe().coefficients(self.model)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +122,6 @@ def summarise(
 def _arm_result(
     cohort: Cohort, arm: ArmConfig, splits: list[Split], fits: list[ArmFit], final: ArmFit
 ) -> ArmResult:
-    assert final.model is not None
     scored = score_calls(cohort, splits, [fit.test for fit in fits])
     panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
     remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
@@ -137,10 +141,15 @@ def _arm_result(
         ],
         trials=_trial_table(splits, fits, final),
         remarks=[f"in {n} of {len(fits) + 1} fits, {remark}" for remark, n in remarks.items()],
-        model=final.model,
+        model=final_model(cohort, final),
         panel_curve=_panel_curve(cohort, splits, fits),
-        gives_vote_shares=any(fit.params.get("voting") == "hard" for fit in fits),
+        gives_vote_shares=any(fit.gives_vote_shares for fit in fits),
     )
+
+
+def final_model(cohort: Cohort, final: ArmFit) -> Model:
+    names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
+    return Model.of(final.genes, final.steps, cohort.raw, names, cohort.classes, transform)
 
 
 def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scored:

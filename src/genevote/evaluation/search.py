@@ -33,35 +33,35 @@ class TrialRecord:
 
 
 def search(
-    arm: ArmConfig, recipe: Recipe, fold: ArmData, settings: Search, seed: int
+    arm: ArmConfig, recipe: Recipe, data: ArmData, settings: Search, seed: int
 ) -> list[TrialRecord]:
     """Trials in order. The first is the point of the space that is nearest to the fixed values."""
-    space = search_space(arm, fold.training.n_genes)
+    space = search_space(arm, data.training.n_genes)
     choices = {
         k: _nearest(arm.params[k].value, span) for k, span in space.items() if arm.params[k].choices
     }
-    fixed = recipe.resolve_params(arm.fixed_values | choices, fold)
+    fixed = recipe.resolve_params(arm.fixed_values | choices, data)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     first = {key: _nearest(fixed[key], span) for key, span in space.items()}
     grid = small_grid(space, settings.trials)
     for point in [first, *(point for point in grid if point != first)]:
         study.enqueue_trial(point)
-    trials, scorer = [], _Scorer(arm, recipe, fold.inner, settings.prune and not grid)
+    trials, objective = [], _Objective(arm, recipe, data.inner_folds, settings.prune and not grid)
     for _ in range(len(grid) or settings.trials):
         trial = study.ask(space)
-        trials.append(scorer.score(fixed | trial.params))
+        trials.append(objective.score(fixed | trial.params))
         study.tell(trial, trials[-1].objective)
     return trials
 
 
 def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, Floats]:
     """The panel's size, and the probabilities of the inner test samples."""
-    genes, classifier = recipe.fit(params, inner.training)
-    return len(genes), classifier.probabilities(inner.test_values[:, genes])
+    genes, scorer = recipe.fit(params, inner.training)
+    return len(genes), scorer.apply(inner.test_values[:, genes])
 
 
-class _Scorer:
+class _Objective:
     """Scores the trials of one search, and gives up on those that fall behind."""
 
     def __init__(self, arm: ArmConfig, recipe: Recipe, folds: list[Fold], prunes: bool) -> None:

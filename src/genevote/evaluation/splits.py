@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
+from genevote.arms.folds import Splitter
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.samples import Samples
 from genevote.errors import InputError, first_few
 from genevote.evaluation.settings import CrossValidation
 
@@ -62,6 +64,14 @@ def inner_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[tuple
     return usable
 
 
+def inner_splitter(usual_folds: int, seed: int) -> Splitter:
+    def split(samples: Samples, n_folds: int | None) -> list[tuple[Ints, Ints]]:
+        n_folds = usual_folds if n_folds is None else n_folds
+        return inner_folds(samples.codes, samples.metadata.patients, n_folds, seed)
+
+    return split
+
+
 def outer_splits(cohort: Cohort, cv: CrossValidation, seed: int) -> list[Split]:
     """The outer folds, or the reason why this cohort cannot have any."""
     _check_classes(cohort)
@@ -87,8 +97,8 @@ def outer_splits(cohort: Cohort, cv: CrossValidation, seed: int) -> list[Split]:
     return splits
 
 
-def final_split(cohort: Cohort) -> Split:
-    return Split(0, 0, np.arange(len(cohort.X)), np.arange(0))
+def final_split(n_samples: int) -> Split:
+    return Split(0, 0, np.arange(n_samples), np.arange(0))
 
 
 def split_findings(cohort: Cohort, cv: CrossValidation, splits: list[Split]) -> list[Finding]:

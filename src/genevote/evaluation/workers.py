@@ -6,12 +6,12 @@ from typing import Protocol
 import joblib
 import psutil
 
-from genevote.arrays import Floats, Ints
+from genevote.cohort.samples import Samples
 from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.nested_cv import Fits, Job, NestedCV
 
 Key = tuple[int, int]  # a comparison's number, and a job's number in it
-Task = tuple[Key, Floats, Ints, Job]  # the arguments of `fit_task`
+Task = tuple[Key, Samples, Job]  # the arguments of `fit_task`
 
 
 class Cluster(Protocol):
@@ -27,7 +27,7 @@ def run_jobs(
 ) -> Generator[tuple[Key, Fits], None, None]:
     """Results as they come. All comparisons share one queue, so that no worker waits."""
     tasks = [
-        ((i, j), nested_cv.cohort.values, nested_cv.cohort.units, job)
+        ((i, j), nested_cv.samples, job)
         for i, nested_cv in enumerate(nested_cvs)
         for j, job in enumerate(nested_cv.jobs)
         if (i, j) not in done
@@ -45,12 +45,12 @@ def affordable_workers(nested_cvs: Sequence[NestedCV]) -> int:
 
 
 def _bytes_per_worker(nested_cv: NestedCV) -> float:
-    inner_folds, values = nested_cv.plan.cv.inner_folds, nested_cv.cohort.values
+    inner_folds, values = nested_cv.plan.cv.inner_folds, nested_cv.samples.values
     matrices = values.nbytes * (1.5 * inner_folds + 4)
     kernels = 8 * len(values) ** 2 * (inner_folds + 4)
     libraries = 300e6
     return matrices + kernels + libraries
 
 
-def fit_task(key: Key, X: Floats, units: Ints, job: Job) -> tuple[Key, Fits]:
-    return key, fit_split(X, job.codes, units, job.split, job.plan)
+def fit_task(key: Key, samples: Samples, job: Job) -> tuple[Key, Fits]:
+    return key, fit_split(samples.with_codes(job.codes), job.split, job.plan)

@@ -61,7 +61,7 @@ def given_cohort(cohort: Cohort, options: CohortOptions, named: list[str]) -> Co
         if getattr(options, key):
             raise InputError(f"{key}= says how to read a file, but this is a Cohort. Leave it out.")
     check_size(*cohort.X.shape)
-    samples, genes = cohort.samples, list(map(str, cohort.X.columns))
+    samples, genes = cohort.sample_ids, list(map(str, cohort.X.columns))
     cohort = cohort.with_distinct_names()
     # What depends on the keys is found again.
     findings = [finding for finding in cohort.findings if not finding.topic]
@@ -72,9 +72,9 @@ def given_cohort(cohort: Cohort, options: CohortOptions, named: list[str]) -> Co
     cohort = as_notes(cohort, cohort.X.columns[is_note].tolist())
     if 0 in cohort.X.shape:
         raise InputError("The Cohort holds no expression values. X needs columns of numbers.")
-    refuse_infinite(Matrix(cohort.raw, cohort.samples, cohort.X.columns.tolist()))
+    refuse_infinite(Matrix(cohort.raw, cohort.sample_ids, cohort.X.columns.tolist()))
     table, by_position = _read_sheet(options, named)
-    cohort, _ = _with_sheet(cohort, table, by_position, cohort.samples, options.id)
+    cohort, _ = _with_sheet(cohort, table, by_position, cohort.sample_ids, options.id)
     return _annotated(cohort, cohort.X.columns.tolist(), {}, options)
 
 
@@ -97,7 +97,7 @@ def _with_sheet(
     if not table:
         return cohort, []
     if by_position:
-        id_column, findings = None, [sheet.join_by_position(table, cohort.samples)]
+        id_column, findings = None, [sheet.join_by_position(table, cohort.sample_ids)]
     else:
         table, id_column, findings = sheet.join_by_id(table, samples, id_key)
     in_sheet = set(map(folded, table))

@@ -1,1 +1,1 @@
-"""Classifiers, preprocessing and the fitted model that gets stored."""
+"""A fitted model as plain data: its steps, its input checks, its storage and its migrations."""

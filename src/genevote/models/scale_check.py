@@ -7,17 +7,24 @@ import numpy as np
 
 from genevote.arrays import Floats
 from genevote.cohort.transform import HIGHEST_LOG
+from genevote.models.plain_data import PlainData
 
 OTHER_SCALE = "not on the training data's scale: "
 FEW_GENES = 5  # with fewer, one gene's biology can move the whole sample
+# How many times below the lowest and above the highest training sample's level another scale
+# begins: on many genes, and on few.
+USUAL_LEEWAY, WIDE_LEEWAY = (3, 5), (5, 10)
+MANY_VALUES = 0.25  # the share of fractions or negatives that is no accident
+GENES_TO_COUNT_ZEROS, HARDLY_ANY_ZEROS, MANY_ZEROS = 20, 0.01, 0.1
 FEW_READS = 5  # whole numbers that are never so small may as well be rounded intensities
+NO_LIMIT = 1.0  # on a share
 
 
 @dataclass(frozen=True)
-class ScaleCheck:
-    """What the training samples had in common on some genes. It keeps no sample's values."""
+class TrainingScale:
+    """What the training samples had in common on some genes."""
 
-    lowest_level: float
+    lowest_level: float  # a level is a sample's mean absolute value
     highest_level: float
     has_negatives: bool
     most_zeros: float
@@ -27,7 +34,8 @@ class ScaleCheck:
     @classmethod
     def of(cls, raw: Floats, transform: str) -> Self:
         levels, normalises = _mean(np.abs(raw), raw), transform == "log_cpm"
-        levels = levels[~np.isnan(raw).all(axis=1)] if not np.isnan(raw).all() else levels
+        has_values = ~np.isnan(raw).all(axis=1)
+        levels = levels[has_values] if has_values.any() else levels
         return cls(
             lowest_level=float(levels.min()),
             highest_level=float(levels.max()),
@@ -37,30 +45,59 @@ class ScaleCheck:
             normalises_depth=normalises,
         )
 
+
+@dataclass(frozen=True, eq=False)
+class ScaleCheck(PlainData):
+    """The limits within which a sample is on the training data's scale."""
+
+    kind = "scale_check"
+    usual_levels: list[float]  # the lowest and the highest, for the message
+    lowest_level: float
+    highest_level: float | None
+    highest_log: float | None  # with it, any depth will do, and a low level counts only in logs
+    most_fractions: float
+    most_negatives: float
+    most_zeros: float
+
+    @classmethod
+    def of(cls, scale: TrainingScale, n_genes: int) -> Self:
+        low, high, many = scale.lowest_level, scale.highest_level, n_genes >= FEW_GENES
+        below, above = USUAL_LEEWAY if many else WIDE_LEEWAY
+        # A small negative can be background subtraction in a gene that is hardly expressed.
+        allows_negatives = scale.has_negatives or not (many or low > high / above)
+        most_negatives = 0.0 if scale.normalises_depth else MANY_VALUES
+        counts_zeros = n_genes >= GENES_TO_COUNT_ZEROS and scale.most_zeros < HARDLY_ANY_ZEROS
+        return cls(
+            usual_levels=[low, high],
+            lowest_level=low / below if many or low > HIGHEST_LOG else 0.0,
+            highest_level=None if scale.normalises_depth else high * above,
+            highest_log=HIGHEST_LOG if scale.normalises_depth else None,
+            most_fractions=MANY_VALUES if scale.needs_counts else NO_LIMIT,
+            most_negatives=NO_LIMIT if allows_negatives else most_negatives,
+            most_zeros=MANY_ZEROS if counts_zeros and not scale.normalises_depth else NO_LIMIT,
+        )
+
     def objections(self, raw: Floats) -> list[str]:
         """For each row, why it is plainly on another scale, or an empty string."""
-        levels, many = _mean(np.abs(raw), raw), raw.shape[1] >= FEW_GENES
-        low, high = self.lowest_level, self.highest_level
-        usual = f"the training samples' {low:.3g} to {high:.3g}"
-        too_high = levels > high * (5 if many else 10)
-        too_low = (levels < low / 3) if many else (levels < low / 5) & (low > HIGHEST_LOG)
-        if self.normalises_depth:  # any depth will do, but logs are far below the shallowest
-            too_high = np.zeros_like(too_high)
-            too_low = (levels == 0) | (too_low & (np.nan_to_num(raw).max(axis=1) < HIGHEST_LOG))
-        negative = _mean(raw < 0, raw) > (0 if self.normalises_depth else 0.25)
-        # A small negative can be background subtraction in a gene that is hardly expressed.
-        negative &= not self.has_negatives and (many or low > high / 10)
+        levels = _mean(np.abs(raw), raw)
+        usual = "the training samples' {:.3g} to {:.3g}".format(*self.usual_levels)
+        too_high = levels > (np.inf if self.highest_level is None else self.highest_level)
+        too_low = levels < self.lowest_level
+        if self.highest_log is not None:
+            too_low = (levels == 0) | too_low & (np.nan_to_num(raw).max(axis=1) < self.highest_log)
         rules = [
             (
-                self.needs_counts & (_mean(raw % 1 > 0, raw) > 0.25),
+                _mean(raw % 1 > 0, raw) > self.most_fractions,
                 "its values are not whole numbers, and the model needs raw counts",
             ),
             (too_high, f"its values are far above {usual}, as raw values are above logs"),
             (too_low, f"its values are far below {usual}, as logs are below raw values"),
-            (negative, "it has negative values, as centred or logged data do, and they had none"),
             (
-                (raw.shape[1] >= 20 and self.most_zeros < 0.01 and not self.normalises_depth)
-                & (_mean(raw == 0, raw) > 0.1),
+                _mean(raw < 0, raw) > self.most_negatives,
+                "it has negative values, as centred or logged data do, and they had none",
+            ),
+            (
+                _mean(raw == 0, raw) > self.most_zeros,
                 "many of its values are 0, as in counts, and they had hardly any",
             ),
         ]

@@ -6,15 +6,17 @@ from typing import Self
 import numpy as np
 
 from genevote.arrays import Floats, Ints
+from genevote.models.steps import Step
 
 
-@dataclass(frozen=True)
-class Scaling:
+@dataclass(frozen=True, eq=False)
+class Scaling(Step):
     """`(value - offset) / spread` for each gene, with `fill` in place of a missing value.
 
     With a cofactor, `asinh(value / cofactor)` stands for the value.
     """
 
+    kind = "scaling"
     fill: Floats
     offset: Floats
     spread: Floats

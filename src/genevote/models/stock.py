@@ -1,20 +1,16 @@
-"""Any scikit-learn classifier as an arm's classifier."""
+"""A scikit-learn classifier that has no plain form."""
 
-from typing import Any, Self
+from dataclasses import dataclass
 
-from sklearn.base import clone
+from genevote.arrays import Floats
+from genevote.models.plain_data import Opaque
+from genevote.models.steps import Scorer
 
-from genevote.arrays import Floats, Ints
-from genevote.models.base import Classifier
 
+@dataclass(frozen=True, eq=False)
+class Stock(Scorer):
+    kind = "estimator"
+    fitted: Opaque
 
-class StockClassifier(Classifier):
-    def __init__(self, *, estimator: Any) -> None:
-        self.estimator = estimator
-
-    def learn(self, X: Floats, codes: Ints) -> Self:
-        self.estimator_ = clone(self.estimator).fit(X, codes)
-        return self
-
-    def probabilities(self, X: Floats) -> Floats:
-        return self.estimator_.predict_proba(X)
+    def apply(self, X: Floats) -> Floats:
+        return self.fitted.estimator.predict_proba(X)

@@ -1,33 +1,97 @@
-"""A predictor as files, under a format version."""
+"""A model as files: model.json, one archive of arrays, and skops for what has no plain form."""
 
 import json
+from importlib.metadata import version
 from pathlib import Path
-from zipfile import ZIP_DEFLATED
+from typing import Any
+from zipfile import BadZipFile
 
-import skops.io
+import numpy as np
 
 from genevote import __version__
 from genevote.errors import InputError
-from genevote.models.predictor import Predictor
+from genevote.models import format_1, opaque  # format_1 also imports every kind of step
+from genevote.models.model import Model
+from genevote.models.plain_data import Attachments, decoded, encoded
+from genevote.models.replay import Replay
 
-FORMAT_VERSION = 1
-TRUSTED_PACKAGES = ("genevote.models.", "sklearn.", "numpy.")
+FORMAT_VERSION = 2
+HEADER, ARRAYS, ESTIMATORS = "model.json", "arrays.npz", "estimators.skops"
 
 
-def save_predictor(predictor: Predictor, folder: Path) -> None:
+def write_model(model: Model, folder: Path) -> list[str]:
+    """Write it into a new folder, and name the packages that it needs beyond NumPy's kin."""
+    attachments = Attachments()
+    content = encoded(model, attachments, "model")
+    content["replay"] = encoded(Replay.of(model), attachments, "replay")
+    packages = opaque.packages_of(attachments.estimators)
+    header = {
+        "format_version": FORMAT_VERSION,
+        "genevote_version": __version__,
+        "packages": {name: version(name) for name in packages},
+    }
     folder.mkdir(parents=True)
-    header = {"format_version": FORMAT_VERSION, "genevote_version": __version__}
-    (folder / "model.json").write_text(json.dumps(header), encoding="utf-8")
-    skops.io.dump(predictor, folder / "predictor.skops", compression=ZIP_DEFLATED, compresslevel=1)
+    (folder / HEADER).write_text(json.dumps(header | content, allow_nan=False), encoding="utf-8")
+    np.savez(folder / ARRAYS, allow_pickle=False, **attachments.arrays)
+    if attachments.estimators:
+        (folder / ESTIMATORS).write_bytes(opaque.dumped(attachments.estimators))
+    return packages
 
 
-def load_predictor(folder: Path) -> Predictor:
-    header = json.loads((folder / "model.json").read_text(encoding="utf-8"))
-    if header["format_version"] > FORMAT_VERSION:
+def read_model(folder: str | Path) -> Model:
+    """Read a model's files, in any format that a release has written.
+
+    This is what an MLflow artifact calls. To get a registered model, use `load_model`.
+
+    Parameters
+    ----------
+    folder : str or Path
+        The artifact's `data/predictor`, which holds `model.json`.
+
+    Returns
+    -------
+    Model
+        It has given its stored outputs for its stored synthetic rows once more.
+
+    Raises
+    ------
+    InputError
+        If the files are damaged, are of a newer format, or now give other calls.
+    """
+    folder = Path(folder)
+    try:
+        content = json.loads((folder / HEADER).read_text(encoding="utf-8"))
+        if content["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"This model was written by genevote {content['genevote_version']}, in a format "
+                f"that {__version__} cannot read. Upgrade genevote."
+            )
+        if content["format_version"] == 1:
+            return format_1.migrated(folder)
+        return _replayed(content, folder)
+    except InputError:
+        raise
+    except (OSError, BadZipFile, KeyError, ValueError) as error:
         raise InputError(
-            f"This model was written by genevote {header['genevote_version']}, in a format that "
-            f"{__version__} cannot read. Upgrade genevote."
+            f"The model's files cannot be read; they may be damaged: {error}"
+        ) from error
+
+
+load_predictor = read_model  # the loader inside each artifact of format 1 calls this name
+
+
+def _replayed(content: dict[str, Any], folder: Path) -> Model:
+    del content["format_version"], content["genevote_version"]
+    packages, replay = content.pop("packages"), content.pop("replay")
+    with np.load(folder / ARRAYS) as archive:
+        attachments = Attachments(dict(archive))
+    if packages:
+        attachments.estimators = opaque.loaded((folder / ESTIMATORS).read_bytes(), packages)
+    model = decoded(content, attachments)
+    if not decoded(replay, attachments).holds_for(model):
+        remedy = f"Install {opaque.pinned(packages)}" if packages else "Restore its files"
+        raise InputError(
+            f"The model no longer gives the calls that it gave when it was stored. {remedy}, or "
+            "train it again."
         )
-    file = folder / "predictor.skops"
-    types = skops.io.get_untrusted_types(file=file)
-    return skops.io.load(file, [name for name in types if name.startswith(TRUSTED_PACKAGES)])
+    return model

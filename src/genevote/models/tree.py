@@ -1,44 +1,39 @@
-"""A decision tree: the correlation paper's classifier, and a member of the vote."""
+"""A decision tree as arrays of nodes."""
 
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
 
 from genevote.arrays import Floats, Ints
-from genevote.models.base import Classifier, ClassWeight
+from genevote.models.steps import Scorer
+
+LEAF = -1
 
 
-class TreeClassifier(Classifier):
-    """scikit-learn's `DecisionTreeClassifier`, whose parameters these are."""
+@dataclass(frozen=True, eq=False)
+class Tree(Scorer):
+    """From node 0, a sample goes left where its value of the node's gene is at most the cut."""
 
-    def __init__(
-        self,
-        *,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        criterion: str = "gini",
-        class_weight: ClassWeight = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.criterion = criterion
-        self.class_weight = class_weight
-        self.random_state = random_state
+    kind = "tree"
+    left: Ints  # LEAF for a leaf
+    right: Ints
+    genes: Ints
+    cuts: Floats
+    shares: Floats  # nodes × classes
 
-    def learn(self, X: Floats, codes: Ints) -> Self:
-        return self.learn_weighted(X, codes, self._sample_weights(codes, self.class_weight))
+    def apply(self, X: Floats) -> Floats:
+        rows, nodes = np.arange(len(X)), np.zeros(len(X), dtype=int)
+        while len(rows := rows[self.left[nodes[rows]] != LEAF]):
+            forks = nodes[rows]
+            # Single precision, in which scikit-learn placed the cuts.
+            goes_left = X[rows, self.genes[forks]].astype(np.float32) <= self.cuts[forks]
+            nodes[rows] = np.where(goes_left, self.left[forks], self.right[forks])
+        return self.shares[nodes]
 
-    def learn_weighted(self, X: Floats, codes: Ints, weights: Floats) -> Self:
-        self.tree_ = DecisionTreeClassifier(
-            max_depth=self.max_depth,
-            min_samples_leaf=self.min_samples_leaf,
-            criterion=self.criterion,
-            random_state=self.random_state,
-        )
-        self.tree_.fit(X.astype(np.float32), codes, sample_weight=weights, check_input=False)
+    def rules(self) -> "Tree":
         return self
 
-    def probabilities(self, X: Floats) -> Floats:
-        return self.tree_.predict_proba(X.astype(np.float32), check_input=False)
+    def depth(self, node: int = 0) -> int:
+        if self.left[node] == LEAF:
+            return 0
+        return 1 + max(self.depth(self.left[node]), self.depth(self.right[node]))

@@ -1,14 +1,15 @@
 """The correlation paper's cross-validation, and its tests of normality."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats
 from genevote.cohort.cohort import Cohort
+from genevote.cohort.samples import Samples
 from genevote.estimators.target_correlation import TargetCorrelationSelector
 from genevote.evaluation import metrics
 from genevote.evaluation.fitting import fit_split
@@ -31,29 +32,29 @@ class CorrelationFold:
 
 def fold_jobs(
     cohort: Cohort, plan: Plan, thresholds: list[float]
-) -> Iterator[tuple[Floats, Ints, Ints, CorrelationFold]]:
+) -> Iterator[tuple[Samples, CorrelationFold]]:
     """The arguments of `measure_fold`. `plan` holds the one arm `pcc_paper`."""
     ungrouped = Cohort(cohort.X, cohort.y)
     scaled = min_max(cohort.values).apply(cohort.values)
     for threshold in thresholds:
         # The paper's protocol: genes from all samples, so that the engine has none left to drop.
         chosen = TargetCorrelationSelector(threshold=threshold).fit_transform(scaled, cohort.codes)
-        for protocol, values, samples, cut in (
+        for protocol, values, grouped, cut in (
             (PAPER, chosen, ungrouped, 0.0),
             (LEAK_FREE, cohort.values, cohort, threshold),
         ):
             searched = _variant(plan.arms[0], "searched_tree", threshold=cut)
             plain = _variant(searched, "plain_tree", max_depth=len(values))
             trees = plan.model_copy(update={"arms": [plain, searched]})
-            for split in outer_splits(samples, plan.cv, plan.seed):
+            for split in outer_splits(grouped, plan.cv, plan.seed):
                 fold = CorrelationFold(cohort.name, threshold, protocol, split, trees)
-                yield values, cohort.codes, samples.units, fold
+                yield replace(grouped.samples, values=values), fold
 
 
-def measure_fold(X: Floats, codes: Ints, units: Ints, fold: CorrelationFold) -> list[Measurement]:
+def measure_fold(samples: Samples, fold: CorrelationFold) -> list[Measurement]:
     measurements = []
-    for tree, fit in fit_split(X, codes, units, fold.split, fold.plan).items():
-        matrix = metrics.confusion(codes[fold.split.test], fit.test[0], 2)
+    for tree, fit in fit_split(samples, fold.split, fold.plan).items():
+        matrix = metrics.confusion(samples.codes[fold.split.test], fit.test[0], 2)
         recalls, _, f1s = metrics.class_scores(matrix)
         scores = {
             "n_genes": len(fit.genes),

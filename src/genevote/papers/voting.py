@@ -9,12 +9,14 @@ from genevote.arms.efsm import WEIGHT_KEYS, VotingRecipe
 from genevote.arms.folds import ArmData, Fold, ScaledSamples
 from genevote.arms.recipe import Params
 from genevote.arrays import Floats, Ints
+from genevote.cohort.samples import Samples
 from genevote.estimators.training import TrainingSet
+from genevote.estimators.vote import weights_by_rank
 from genevote.evaluation import metrics
 from genevote.evaluation.fitting import lean_fitting
 from genevote.evaluation.settings import ArmConfig
-from genevote.evaluation.splits import inner_folds
-from genevote.models.vote import MEMBERS, weighted_vote, weights_by_rank
+from genevote.evaluation.splits import inner_splitter
+from genevote.models.vote import MEMBERS, weighted_vote
 from genevote.papers.cells import LEAK_FREE, PAPER, Measurement
 
 ENSEMBLES = {"E1": 2, "E2": 3, "E3": 4}
@@ -44,22 +46,23 @@ class Outcome:
     calls: dict[tuple[str, str], tuple[Ints, Ints]] = field(default_factory=dict)
 
 
-def measure_split(X: Floats, codes: Ints, units: Ints, split: VotingSplit) -> Outcome:
+def measure_split(samples: Samples, split: VotingSplit) -> Outcome:
+    X, codes, units = samples.values, samples.codes, samples.metadata.patients
     train, test = train_test_split(
         np.arange(len(X)), test_size=split.test_share, stratify=codes, random_state=split.seed
     )
-    folds = inner_folds(codes[train], units[train], split.inner_folds, split.seed)
-    part = ScaledSamples(X[train], codes[train], RECIPE.scaler, lambda _: folds)
+    splitter = inner_splitter(split.inner_folds, split.seed)
+    shared = ScaledSamples(samples.of_rows(train), RECIPE.scaler, splitter)
     with lean_fitting():
-        fold = ArmData(part, sorted_classes=True)
-        held_out = Fold(fold.training, fold.scaling.apply(X[test]), codes[test])
-        gene_sets = _gene_sets(split.params, fold.training)
+        data = ArmData(shared, sorted_classes=True)
+        held_out = Fold(data.training, data.scaling.apply(X[test]), codes[test])
+        gene_sets = _gene_sets(split.params, data.training)
         outputs = _member_outputs(split.params, [held_out])
-        inner_outputs = _member_outputs(split.params, fold.inner)
+        inner_outputs = _member_outputs(split.params, data.inner_folds)
         rival_calls = _rival_calls(split.rivals, gene_sets, held_out)
 
     # The protocols differ in what ranks the members and picks the ensemble, and in who is scored.
-    inner_codes = np.concatenate([inner.test_codes for inner in fold.inner])
+    inner_codes = np.concatenate([inner.test_codes for inner in data.inner_folds])
     protocols = {
         PAPER: (outputs, codes[test], np.ones(len(test), dtype=bool)),
         LEAK_FREE: (inner_outputs, inner_codes, ~np.isin(units[test], units[train])),
@@ -107,8 +110,8 @@ def _rival_calls(
     for rival in rivals:
         for name in ENSEMBLES:
             classifier, genes = rival.load_recipe().classifier(rival.fixed_values), gene_sets[name]
-            classifier.learn(fold.training.columns(genes), fold.training.codes)
-            calls[name, rival.name] = classifier.probabilities(fold.test_values[:, genes]).argmax(1)
+            scorer = classifier.learn(fold.training.columns(genes), fold.training.codes)
+            calls[name, rival.name] = scorer.apply(fold.test_values[:, genes]).argmax(1)
     return calls
 
 

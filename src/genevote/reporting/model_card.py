@@ -9,7 +9,7 @@ from genevote.reporting.console import percent_interval
 
 
 def model_card(cohort: Cohort, result: ArmResult) -> str:
-    counts, panel = Counter(cohort.labels), cohort.X.columns[result.model.genes]
+    counts, panel = Counter(cohort.labels), result.model.panel
     scores = [
         f"{name.replace('_', ' ')} {percent_interval(result.metrics, name)}"
         for name in ("accuracy", "balanced_accuracy", "roc_auc")

@@ -60,7 +60,7 @@ def write_report(comparison: Comparison, folder: Path) -> None:
         ),
         overlaps={name: _selector_overlap(r) for name, r in arms.items() if "votes" in r.genes},
         rules={
-            name: rules for name, r in arms.items() if (rules := report_text.tree_rules(r, cohort))
+            name: rules for name, r in arms.items() if (rules := report_text.tree_rules(r.model))
         },
         searched=[name for name in arms if f"search_{name}" in images],
         methods=report_text.methods_paragraph(comparison),

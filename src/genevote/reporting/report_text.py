@@ -1,16 +1,17 @@
 """The report's sentences."""
 
-from copy import deepcopy
+from collections.abc import Iterator
 from importlib.metadata import version
 
-from sklearn.tree import export_text
+import numpy as np
 
 from genevote import __version__
-from genevote.cohort.cohort import Cohort
 from genevote.cohort.transform import TRANSFORMS
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.evaluation.search import search_space, small_grid
-from genevote.models.tree import TreeClassifier
+from genevote.models.model import Model
+from genevote.models.scaling import Scaling
+from genevote.models.tree import LEAF
 from genevote.reporting.console import percent_interval
 
 
@@ -50,26 +51,26 @@ def tuning_verdicts(comparison: Comparison) -> list[str]:
     return verdicts
 
 
-def tree_rules(result: ArmResult, cohort: Cohort) -> str | None:
-    """The final model's tree, or its vote's, with cut points in the units of the data."""
-    model = result.model
-    member = (
-        model.classifier
-        if isinstance(model.classifier, TreeClassifier)
-        else getattr(model.classifier, "tree_", None)
-    )
-    if member is None:
+def tree_rules(model: Model) -> str | None:
+    """The model's tree, or its vote's, with cut points in the units of the data."""
+    tree = model.scorer.rules()
+    if tree is None:
         return None
-    tree = deepcopy(member.tree_)
-    forks = tree.tree_.feature >= 0
-    genes, cuts = tree.tree_.feature[forks], tree.tree_.threshold
-    cuts[forks] = cuts[forks] * model.scaling.spread[genes] + model.scaling.offset[genes]
-    return export_text(
-        tree,
-        feature_names=cohort.X.columns[model.genes].astype(str).tolist(),
-        class_names=[cohort.classes[code] for code in model.class_order],
-        decimals=3,
-    )
+    scaling, panel = model.step(Scaling), model.panel
+    classes = np.array(model.classes)[np.argsort(model.scorer_columns)]
+
+    def lines(node: int, depth: int) -> Iterator[str]:
+        branch = "|   " * depth + "|--- "
+        if tree.left[node] == LEAF:
+            yield f"{branch}class: {classes[tree.shares[node].argmax()]}"
+            return
+        gene = tree.genes[node]
+        cut = tree.cuts[node] * scaling.spread[gene] + scaling.offset[gene]
+        for sign, child in (("<=", tree.left[node]), ("> ", tree.right[node])):
+            yield f"{branch}{panel[gene]} {sign} {cut:.3f}"
+            yield from lines(child, depth + 1)
+
+    return "\n".join(lines(0, 0))
 
 
 def methods_paragraph(comparison: Comparison) -> str:

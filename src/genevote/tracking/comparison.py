@@ -12,9 +12,8 @@ from mlflow.entities import Dataset, DatasetInput
 
 from genevote import __version__
 from genevote.cohort.cohort import Cohort
-from genevote.evaluation.insight import coefficient_table, suspect_labels
+from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.results import ArmResult, Comparison
-from genevote.models.predictor import Predictor
 from genevote.reporting.console import describe_cohort
 from genevote.reporting.model_card import model_card
 from genevote.reporting.report import write_report
@@ -26,12 +25,15 @@ from genevote.tracking.registry import VERSION_SCORES, Candidate
 from genevote.tracking.runs import Run, open_run
 from genevote.tracking.versions import all_versions
 
+FITTING_PACKAGES = ("scikit-learn", "skops", "optuna", "hydra-core")
+ROWS_TO_TRY = 20
+
 
 def log_start(
     run: Run, cohort: Cohort, config: Mapping[str, Any], headline: Mapping[str, Any]
 ) -> None:
     """What is known before fitting, so that a failed run has it too."""
-    packages = {name: version(name) for name in (*SERVING_PACKAGES, "optuna", "hydra-core")}
+    packages = {name: version(name) for name in (*SERVING_PACKAGES, *FITTING_PACKAGES)}
     packages |= {"genevote": __version__, "python": platform.python_version()}
     run.log(
         params=dict(headline) | {"data_digest": cohort.digest, "transform_used": cohort.transform},
@@ -101,14 +103,13 @@ def _log_arm(
             write_csv(suspect_labels(result.scored), folder / "suspect_labels.csv")
             if len(result.panel_curve):
                 write_csv(result.panel_curve, folder / "panel_curve.csv")
-            if (coefficients := coefficient_table(result.model, cohort)) is not None:
+            if (coefficients := result.coefficients) is not None:
                 write_csv(coefficients, folder / "coefficients.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
             if with_model:
-                predictor = Predictor.of(result.model, cohort.X, cohort.classes, cohort.transform)
-                save_model(predictor, folder / "model")
+                save_model(result.model, folder / "model", cohort.X[:ROWS_TO_TRY])
     tags |= {name: f"{result.metrics[name]:.6f}" for name in VERSION_SCORES}
-    tags["panel_size"] = str(len(result.model.genes))
+    tags["panel_size"] = str(len(result.model.panel))
     return Candidate(arm, run.id, tags, model_card(cohort, result))
 
 

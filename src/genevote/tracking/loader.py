@@ -16,12 +16,12 @@ RUNTIME_FOLDER = "runtime"
 
 
 class ServedModel:
-    def __init__(self, predictor: Any) -> None:
-        self.predictor = predictor
+    def __init__(self, model: Any) -> None:
+        self.model = model
 
     def predict(self, samples: pd.DataFrame) -> pd.DataFrame:
         try:
-            calls = self.predictor.predict(samples)
+            calls = self.model.predict(samples)
         except ValueError as error:  # the server passes on only its own kind of error
             raise MlflowException.invalid_parameter_value(str(error)) from error
         if calls["predicted"].notna().all():
@@ -31,11 +31,11 @@ class ServedModel:
 
 def _load_pyfunc(path: str) -> ServedModel:
     sys.path.append(str(Path(path, RUNTIME_FOLDER)))  # last, so that an installed genevote wins
-    from genevote.models.storage import load_predictor
+    import genevote  # by a public name, as modules may move
 
     # Unused genes are the normal case, and MLflow would name each one of them on every call.
     logging.getLogger("mlflow.models.utils").addFilter(_is_not_about_unused_genes)
-    return ServedModel(load_predictor(Path(path)))
+    return ServedModel(genevote.read_model(path))
 
 
 def _is_not_about_unused_genes(record: logging.LogRecord) -> bool:

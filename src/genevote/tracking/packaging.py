@@ -1,4 +1,4 @@
-"""A predictor as an MLflow model that runs without this package installed."""
+"""A model as an MLflow artifact that runs without this package installed."""
 
 import platform
 import shutil
@@ -8,30 +8,38 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import mlflow.pyfunc
+import numpy as np
+import pandas as pd
 from mlflow.models import ModelSignature
 from mlflow.types.schema import AnyType, ColSpec, Schema
 
 import genevote
+from genevote.errors import InputError
 from genevote.models import storage
-from genevote.models.predictor import Predictor
+from genevote.models.model import Model
+from genevote.models.replay import TOLERANCE
 from genevote.tracking import loader
 
-SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scikit-learn", "scipy", "skops")
+SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scipy")
 LONGEST_EXAMPLE = 2000  # genes; MLflow takes seconds to check a longer one
 SERVING_MODULES = (
-    "*.py",
-    "models/*.py",
+    "__init__.py",
+    "arrays.py",
+    "errors.py",
     "cohort/__init__.py",
     "cohort/gene_names.py",
     "cohort/transform.py",
+    "models/*.py",
 )
+DATA_FOLDER = "predictor"
 
 
-def save_model(predictor: Predictor, destination: Path) -> None:
+def save_model(model: Model, destination: Path, samples: pd.DataFrame) -> None:
+    """Write the artifact, and see that it reads back and calls these samples as the model does."""
     with TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*An input example was not provided")
-        data, code = Path(scratch, "predictor"), Path(scratch, "genevote_loader.py")
-        storage.save_predictor(predictor, data)
+        data, code = Path(scratch, DATA_FOLDER), Path(scratch, "genevote_model.py")
+        packages = storage.write_model(model, data)
         _copy_serving_code(data / loader.RUNTIME_FOLDER / "genevote")
         shutil.copyfile(loader.__file__, code)
         mlflow.pyfunc.save_model(
@@ -39,25 +47,37 @@ def save_model(predictor: Predictor, destination: Path) -> None:
             loader_module=code.stem,
             data_path=data,
             code_paths=[str(code)],
-            signature=_signature(predictor),
-            input_example=predictor.example() if len(predictor.genes) <= LONGEST_EXAMPLE else None,
-            conda_env=_environment(),
+            signature=_signature(model),
+            input_example=model.example() if len(model.genes) <= LONGEST_EXAMPLE else None,
+            conda_env=_environment([*SERVING_PACKAGES, *packages]),
             metadata={"genevote_format_version": storage.FORMAT_VERSION},
+        )
+    _check_reloaded(storage.read_model(destination / "data" / DATA_FOLDER), model, samples)
+
+
+def _check_reloaded(reloaded: Model, model: Model, samples: pd.DataFrame) -> None:
+    ours, theirs = model.predict(samples), reloaded.predict(samples)
+    expected, found = ours.select_dtypes("number"), theirs.select_dtypes("number")
+    is_close = np.allclose(found, expected, rtol=0, atol=TOLERANCE, equal_nan=True)
+    if not is_close or not ours["predicted"].equals(theirs["predicted"]):
+        raise InputError(
+            "A model gives other calls once it is stored and loaded, so nothing is registered. "
+            "Leave its arm out."
         )
 
 
-def _environment() -> dict[str, object]:
+def _environment(packages: list[str]) -> dict[str, object]:
     """Spelled out: MLflow would take seconds to infer it, and pin this unpublished package."""
-    pins = [f"{name}=={version(name)}" for name in SERVING_PACKAGES]
+    pins = [f"{name}=={version(name)}" for name in dict.fromkeys(packages)]
     dependencies = [f"python={platform.python_version()}", "pip", {"pip": pins}]
     return {"name": "genevote", "channels": ["conda-forge"], "dependencies": dependencies}
 
 
-def _signature(predictor: Predictor) -> ModelSignature:
-    # The predictor checks its own input. MLflow's check of required doubles would refuse integers,
+def _signature(model: Model) -> ModelSignature:
+    # The model checks its own input. MLflow's check of required doubles would refuse integers,
     # and answer one missing gene with the names of all.
-    inputs = [ColSpec(AnyType(), gene, required=False) for gene in predictor.genes.tolist()]
-    probabilities = [ColSpec("double", f"p_{name}") for name in predictor.classes]
+    inputs = [ColSpec(AnyType(), gene, required=False) for gene in model.genes]
+    probabilities = [ColSpec("double", f"p_{name}") for name in model.classes]
     outputs = [ColSpec("string", "predicted"), *probabilities, ColSpec("string", "warning")]
     return ModelSignature(Schema([*inputs]), Schema([*outputs]))
 

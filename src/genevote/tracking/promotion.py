@@ -80,7 +80,7 @@ def promote(store: Store, promotion: Promotion, *, force: bool = False) -> None:
 
 def evidence_of(store: Store, version: ModelVersion) -> Evidence:
     try:
-        predictor = versions.predictor_of(store, version)
+        model = versions.model_of(store, version)
         cross_validation = read_scored(store, str(version.run_id), version.tags)
     except UNREADABLE as error:
         raise InputError(
@@ -94,9 +94,7 @@ def evidence_of(store: Store, version: ModelVersion) -> Evidence:
         with suppress(*UNREADABLE):  # the record outlives the run
             predictions[record.run_id] = read_scored(store, record.run_id, version.tags)
     others = [record for record in records if record.arm_run_id != version.run_id]
-    return Evidence(
-        version.tags["data_digest"], predictor, cross_validation, own, others, predictions
-    )
+    return Evidence(version.tags["data_digest"], model, cross_validation, own, others, predictions)
 
 
 def _versions_tried(store: Store, version: ModelVersion) -> str:

@@ -22,7 +22,7 @@ from genevote.tracking.patients import training_patients
 from genevote.tracking.runs import open_run
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import PREFIX, blank_record, save_record, with_result
-from genevote.tracking.versions import find_version, predictor_of
+from genevote.tracking.versions import find_version, model_of
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ def validate_version(
 ) -> LoggedValidation:
     """Score a version on a labelled file. A name alone means its challenger."""
     version = find_version(store, reference, "challenger")
-    predictor = predictor_of(store, version)
+    model = model_of(store, version)
     reading = CohortOptions(**options.model_dump(include=set(LabelOptions.model_fields)))
-    cohort = read_labelled(dataset, reading, known_genes=predictor.genes.tolist())
+    cohort = read_labelled(dataset, reading, known_genes=model.genes)
     training = training_patients(store, str(version.run_id))
     positive = version.tags.get("positive")
-    result = validate(predictor, cohort, positive, training, options.same_patients)
+    result = validate(model, cohort, positive, training, options.same_patients)
     params = {"model": reference, "dataset": dataset} | options.model_dump(exclude_none=True)
     return log_validation(store, version, cohort, result, params)
 

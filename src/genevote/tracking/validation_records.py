@@ -22,7 +22,7 @@ from genevote.evaluation.promotion import METRIC, ValidationRecord
 from genevote.evaluation.scoring import Scored
 from genevote.tracking.evidence import UNREADABLE, read_scored
 from genevote.tracking.store import Store, all_pages
-from genevote.tracking.versions import all_versions, logged_predictor
+from genevote.tracking.versions import all_versions, logged_model
 
 PREFIX, RUN_TAG = "validation.", "validation_record"
 LONGEST_NAME = 100  # of a cohort, so that a record fits in a tag
@@ -35,7 +35,7 @@ def blank_record(
     arm_run_id, training_data = run_tags["validates"], None
     with suppress(*UNREADABLE):
         cross_validation = read_scored(store, arm_run_id, version_tags)
-        training_data = TrainingData.of(logged_predictor(store, arm_run_id), cross_validation)
+        training_data = TrainingData.of(logged_model(store, arm_run_id), cross_validation)
     return ValidationRecord(
         run_id=run_id,
         model=run_tags["model"],

@@ -8,8 +8,8 @@ from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError, first_few
-from genevote.models.predictor import Predictor
-from genevote.models.storage import load_predictor
+from genevote.models.model import Model
+from genevote.models.storage import read_model
 from genevote.reporting.console import percent_interval
 from genevote.tracking.champion import notice_champion
 from genevote.tracking.registry import VERSION_SCORES, find_model
@@ -67,13 +67,13 @@ def classes_of(version: ModelVersion) -> list[str]:
     return json.loads(version.tags["classes"])
 
 
-def predictor_of(store: Store, version: ModelVersion) -> Predictor:
-    return logged_predictor(store, str(version.run_id))
+def model_of(store: Store, version: ModelVersion) -> Model:
+    return logged_model(store, str(version.run_id))
 
 
-def logged_predictor(store: Store, run_id: str) -> Predictor:
+def logged_model(store: Store, run_id: str) -> Model:
     with store.downloaded(run_id, "model/data/predictor") as folder:
-        return load_predictor(folder)
+        return read_model(folder)
 
 
 def version_table(store: Store, name: str | None) -> pd.DataFrame:

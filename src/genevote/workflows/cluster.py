@@ -56,24 +56,22 @@ class DaskCluster:
                 raise _other_code(f"The Dask worker {worker}", found, code_version())
 
     def _submit(self, tasks: Sequence[Task]) -> list[Any]:
-        matrices = {id(X): X for _, X, _, _ in tasks}
         # Scattered, so that each worker gets each matrix once and not with every fold.
-        sent = {
-            number: self.client.scatter(X, broadcast=True, hash=False)
-            for number, X in matrices.items()
-        }
+        sent = {}
+        for _, samples, _ in tasks:
+            if id(samples) not in sent:
+                sent[id(samples)] = self.client.scatter(samples, broadcast=True, hash=False)
         return [
             self.client.submit(
                 _fit_with_same_code,
                 code_version(),
                 key,
-                sent[id(X)],
-                units,
+                sent[id(samples)],
                 job,
                 pure=False,
                 priority=-place,  # in the given order, which starts with the longest
             )
-            for place, (key, X, units, job) in enumerate(tasks)
+            for place, (key, samples, job) in enumerate(tasks)
         ]
 
 

@@ -1,7 +1,7 @@
-"""What every classifier shares: scikit-learn's interface around two plain array methods."""
+"""What every classifier shares: scikit-learn's interface around one plain array method."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from genevote.arrays import Floats, Ints
+from genevote.models.steps import Scorer
 
 ClassWeight = str | dict[Any, float] | None
 
@@ -17,29 +18,26 @@ ClassWeight = str | dict[Any, float] | None
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
     """`fit` checks its input and calls `learn`. The search calls `learn` on checked input."""
 
-    @property
-    def keeps_samples(self) -> bool:
-        """Whether the fitted classifier holds its training samples' values."""
-        return False
+    keeps_samples: ClassVar[bool] = False  # its scorer holds the training samples' values
 
     @abstractmethod
-    def learn(self, X: Floats, codes: Ints) -> Self:
+    def learn(self, X: Floats, codes: Ints) -> Scorer:
         """Fit on finite values and class codes 0, 1, ..., each of which occurs."""
 
-    @abstractmethod
-    def probabilities(self, X: Floats) -> Floats:
-        """One row a sample and one column a class code."""
-
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit on samples in rows, and return the classifier."""
         values, labels = validate_data(self, X, y, dtype=np.float64)
         self.classes_, codes = code_classes(labels)
-        return self.learn(values, codes)
+        self.scorer_ = self.learn(values, codes)
+        return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
+        """One row a sample, and one column for each of `classes_`."""
         check_is_fitted(self)
-        return self.probabilities(validate_data(self, X, dtype=np.float64, reset=False))
+        return self.scorer_.apply(validate_data(self, X, dtype=np.float64, reset=False))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Each sample's most probable class."""
         calls = self.predict_proba(X).argmax(axis=1)
         return self.classes_[calls]
 

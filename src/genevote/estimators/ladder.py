@@ -1,14 +1,13 @@
 """Logistic regressions on nested panels, averaged into one linear model."""
 
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from genevote.arrays import Floats, Ints
-from genevote.models.base import Classifier
+from genevote.estimators.classifier import Classifier
+from genevote.models.linear import Linear
 
 Rung = tuple[Floats, Floats]  # coefficients (classes × genes) and intercepts
 
@@ -30,18 +29,16 @@ class LadderClassifier(Classifier):
         self.sizes = sizes
         self.C = C
 
-    def learn(self, X: Floats, codes: Ints) -> Self:
-        return self.average([fit_rung(X[:, :size], codes, self.C) for size in self.sizes])
+    def learn(self, X: Floats, codes: Ints) -> Linear:
+        rungs = [fit_rung(X[:, :size], codes, self.C) for size in self.sizes]
+        return averaged(rungs, X.shape[1])
 
-    def average(self, rungs: Sequence[Rung]) -> Self:
-        self.coef_ = np.zeros_like(rungs[-1][0])
-        for coefficients, _ in rungs:
-            self.coef_[:, : coefficients.shape[1]] += coefficients / len(rungs)
-        self.intercept_ = np.mean([intercepts for _, intercepts in rungs], axis=0)
-        return self
 
-    def probabilities(self, X: Floats) -> Floats:
-        return softmax(X[:, : self.coef_.shape[1]] @ self.coef_.T + self.intercept_, axis=1)
+def averaged(rungs: Sequence[Rung], n_genes: int) -> Linear:
+    mean = np.zeros((len(rungs[0][0]), n_genes))
+    for coefficients, _ in rungs:
+        mean[:, : coefficients.shape[1]] += coefficients / len(rungs)
+    return Linear(mean, np.mean([intercepts for _, intercepts in rungs], axis=0), slope=1.0)
 
 
 def fit_rung(X: Floats, codes: Ints, C: float) -> Rung:
@@ -58,7 +55,6 @@ def fit_rung(X: Floats, codes: Ints, C: float) -> Rung:
     model.fit(standardised, codes, sample_weight=(len(codes) / len(counts) / counts)[codes])
     coefficients = (model.coef_ if basis is None else model.coef_ @ basis) / spread
     if len(counts) == 2:
-        return np.vstack([-coefficients, coefficients]) / 2, np.array(
-            [-0.5, 0.5]
-        ) * model.intercept_
+        halves = np.array([-0.5, 0.5])
+        return halves[:, None] * coefficients, halves * model.intercept_
     return coefficients, model.intercept_

@@ -3,11 +3,10 @@
 from itertools import combinations
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.svm import SVC
 
 from genevote.arrays import Floats, Ints
-from genevote.models.base import class_contrasts
+from genevote.estimators.classifier import class_contrasts
 
 # A sample on the margin gets 95%. Learning this slope from a few dozen samples adds only noise.
 MARGIN_SLOPE = 3.0
@@ -35,13 +34,6 @@ def fit_pairs(
     return np.column_stack(columns), machine.intercept_
 
 
-def pair_winners(margins: Floats, n_classes: int) -> Ints:
-    """The class that wins most of its pairs."""
-    first, second = np.array(list(combinations(range(n_classes), 2))).T
-    winners: Ints = np.asarray(np.where(margins > 0, first, second))
-    return (winners[:, :, None] == np.arange(n_classes)).sum(axis=1).argmax(axis=1)
-
-
 def fit_against_rest(
     kernel: Floats, codes: Ints, C: float, weights: Floats | None = None
 ) -> tuple[Floats, Floats]:
@@ -51,10 +43,3 @@ def fit_against_rest(
     ]
     coefficients, intercepts = zip(*machines, strict=True)
     return -np.hstack(coefficients), -np.concatenate(intercepts)
-
-
-def margin_probabilities(margins: Floats) -> Floats:
-    """Probabilities that keep the order of the margins of `fit_against_rest`."""
-    if margins.shape[1] == 1:
-        margins = np.column_stack([np.zeros(len(margins)), margins])
-    return softmax(MARGIN_SLOPE * margins, axis=1)

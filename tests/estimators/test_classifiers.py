@@ -11,8 +11,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from genevote import WeightedVoteClassifier, load_cohort
+from genevote.estimators.linear_svm import LinearSVMClassifier
 from genevote.models import scaling
-from genevote.models.linear_svm import LinearSVMClassifier
 
 
 @pytest.fixture(params=["colon", "srbct"])

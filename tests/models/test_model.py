@@ -8,13 +8,12 @@ from support import quick_keys, simulated
 from genevote import Cohort, InputError, compare, load_cohort
 from genevote.cohort.gene_names import find_genes
 from genevote.evaluation.known_patients import patient_table
-from genevote.evaluation.new_samples import call_file, validate
-from genevote.models.predictor import Predictor
+from genevote.evaluation.new_samples import validate
+from genevote.models.whole_file import call_file
 
 
 def fitted(cohort, arm="pcc_paper"):
-    model = compare(cohort, **quick_keys(arms=[arm])).arms[arm].model
-    return Predictor.of(model, cohort.X, cohort.classes, cohort.transform_used)
+    return compare(cohort, **quick_keys(arms=[arm])).arms[arm].model
 
 
 @pytest.fixture(scope="module")
@@ -26,22 +25,22 @@ def colon():
 @pytest.mark.parametrize("logged", [False, True])
 def test_another_scale_gets_no_call_and_new_samples_do(colon, arm, logged):
     own, other = (np.log2(colon.X), colon.X) if logged else (colon.X, np.log2(colon.X))
-    predictor = fitted(Cohort(own[:40], colon.y[:40]), arm)
-    calls = predictor.predict(pd.concat([own[40:], other[:1]]))
+    model = fitted(Cohort(own[:40], colon.y[:40]), arm)
+    calls = model.predict(pd.concat([own[40:], other[:1]]))
     assert calls["predicted"][:-1].notna().all()
     assert calls.iloc[-1, :-1].isna().all()
     assert "scale" in calls["warning"].iloc[-1]
     with pytest.raises(InputError, match="not on the training data's scale"):
-        call_file(predictor, Cohort(other))
+        call_file(model, Cohort(other))
 
 
 def test_a_whole_file_shows_a_scale_that_one_gene_cannot(colon):
     X = colon.X.assign(**{"Hsa.0": 5 + 900.0 * colon.codes + np.arange(62) * 1.2345})
     result = compare(Cohort(X, colon.y), **quick_keys(arms=["pcc_paper"], pcc={"threshold": 0.95}))
-    predictor = Predictor.of(result.arms["pcc_paper"].model, X, colon.classes, "none")
-    assert predictor.predict(np.log2(X))["predicted"].notna().all()
+    model = result.arms["pcc_paper"].model
+    assert model.predict(np.log2(X))["predicted"].notna().all()
     with pytest.raises(InputError, match="far below"):
-        call_file(predictor, Cohort(np.log2(X)))
+        call_file(model, Cohort(np.log2(X)))
 
 
 def test_unusual_missing_and_infinite_values():
@@ -68,28 +67,28 @@ def counts():
 
 
 def test_a_count_model_needs_every_gene_and_ignores_depth(counts):
-    predictor = fitted(counts)
-    assert len(predictor.genes) == 60 > len(predictor.panel.genes)
-    assert predictor.predict(counts.X * 20).equals(predictor.predict(counts.X))
-    assert predictor.predict(counts.X * 1.37)["warning"].str.contains("needs raw counts").all()
-    assert predictor.predict(predictor.example())["warning"].tolist() == [""]
+    model = fitted(counts)
+    assert len(model.genes) == 60 > len(model.panel)
+    assert model.predict(counts.X * 20).equals(model.predict(counts.X))
+    assert model.predict(counts.X * 1.37)["warning"].str.contains("needs raw counts").all()
+    assert model.predict(model.example())["warning"].tolist() == [""]
 
 
 @pytest.mark.parametrize("filler", [np.nan, 0])
 def test_a_count_model_makes_no_call_without_the_total(counts, filler):
     flat = replace(counts, X=counts.X.iloc[:, :6].join(counts.X.iloc[:, 6:] * 20))
-    predictor = fitted(flat)
-    others = flat.X.columns.delete(predictor.panel.genes)
-    calls = predictor.predict(flat.X.assign(**dict.fromkeys(others, filler)))
+    model = fitted(flat)
+    others = flat.X.columns.drop(model.panel)
+    calls = model.predict(flat.X.assign(**dict.fromkeys(others, filler)))
     assert calls["predicted"].isna().all()
     assert calls["warning"].str.contains("sample's total").all()
-    assert predictor.predict(flat.X.assign(g59=filler))["predicted"].notna().all()
+    assert model.predict(flat.X.assign(g59=filler))["predicted"].notna().all()
 
 
 def test_whole_numbers_that_are_never_small_may_come_unrounded():
     cohort = simulated(shift=3)
-    predictor = fitted(Cohort((2**cohort.X).round(), cohort.y, transform="log_cpm"))
-    assert predictor.predict(2**cohort.X)["predicted"].notna().all()
+    model = fitted(Cohort((2**cohort.X).round(), cohort.y, transform="log_cpm"))
+    assert model.predict(2**cohort.X)["predicted"].notna().all()
 
 
 def test_gene_matching():
@@ -109,18 +108,18 @@ def test_gene_matching():
 
 
 def test_repeated_ids_in_another_order_are_refused(colon):
-    predictor = fitted(colon, "svm_all_genes")
+    model = fitted(colon, "svm_all_genes")
     repeated = replace(colon, repeated_genes=("Hsa.13491",))
-    assert call_file(predictor, repeated)["predicted"].notna().all()
+    assert call_file(model, repeated)["predicted"].notna().all()
     with pytest.raises(InputError, match="stand more than once"):
-        call_file(predictor, replace(repeated, X=colon.X.iloc[:, ::-1]))
+        call_file(model, replace(repeated, X=colon.X.iloc[:, ::-1]))
 
 
 @pytest.mark.parametrize("form", ["rounded", "panel alone"])
 def test_training_samples_are_recognised_under_other_names(colon, form):
-    predictor = fitted(Cohort(colon.X[:40], colon.y[:40]))
-    X = colon.X[38:].round() if form == "rounded" else colon.X[38:][predictor.genes]
+    model = fitted(Cohort(colon.X[:40], colon.y[:40]))
+    X = colon.X[38:].round() if form == "rounded" else colon.X[38:][model.genes]
     other = Cohort(X.rename("new {}".format), colon.y[38:].rename("new {}".format).str.upper())
-    result = validate(predictor, other, "tumor", patient_table(Cohort(colon.X[:40], colon.y[:40])))
+    result = validate(model, other, "tumor", patient_table(Cohort(colon.X[:40], colon.y[:40])))
     assert len(result.scored.predictions) == 22
     assert "training data (2): new sample_39, new sample_40" in result.findings[-1].text

@@ -1,0 +1,79 @@
+"""Why a sample gets no call, or a warning with its call."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from genevote.arrays import Floats, Mask
+from genevote.models.plain_data import PlainData
+from genevote.models.scale_check import NO_LIMIT, ScaleCheck, TrainingScale
+
+UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
+MOST_GAPS = 0.5  # of the panel
+# Shares of a usual sample's reads. A tenth of the total moves each log2 value by 0.15.
+MOST_READS_MISSING, MOST_READS_AT_ZERO = 0.1, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class InputChecks(PlainData):
+    kind = "input_checks"
+    means: Floats  # of the input genes, untransformed
+    scale: ScaleCheck
+    most_gaps: float
+    needs_total: bool
+    most_reads_missing: float
+    most_reads_at_zero: float
+    most_genes_at_zero: float
+    centre: Floats  # of the scorer's input
+    usual_distance: float
+
+    @classmethod
+    def of(cls, means: Floats, scale: TrainingScale, centre: Floats, farthest: float) -> Self:
+        return cls(
+            means=means.round() if scale.needs_counts else means,
+            scale=ScaleCheck.of(scale, len(means)),
+            most_gaps=MOST_GAPS,
+            needs_total=scale.normalises_depth,
+            most_reads_missing=MOST_READS_MISSING,
+            most_reads_at_zero=MOST_READS_AT_ZERO,
+            most_genes_at_zero=(NO_LIMIT + scale.most_zeros) / 2,  # halfway to all of them
+            centre=centre,
+            usual_distance=UNUSUAL * farthest,
+        )
+
+    def refusals(self, raw: Floats, is_infinite: Mask, panel_gaps: Mask) -> np.ndarray:
+        """For each row, why it gets no call, or an empty string."""
+        return np.select(
+            [is_infinite, panel_gaps.mean(axis=1) > self.most_gaps, self._lacks_a_total(raw)],
+            [
+                "it has infinite values",
+                "most of the model's genes have no value",
+                "it lacks the counts of many genes, which the model needs for the sample's total",
+            ],
+            default=np.array(self.scale.objections(raw), dtype=object),
+        )
+
+    def warnings(self, refusals: np.ndarray, features: Floats, panel_gaps: Mask) -> list[str]:
+        is_unusual = np.linalg.norm(features - self.centre, axis=1) > self.usual_distance
+        rows = zip(refusals, is_unusual, panel_gaps.sum(axis=1), strict=True)
+        return [_warning(*row, panel_gaps.shape[1]) for row in rows]
+
+    def _lacks_a_total(self, raw: Floats) -> Mask:
+        """Without the other genes' reads, every gene of the panel would seem higher than it is."""
+        if not self.needs_total:
+            return np.zeros(len(raw), dtype=bool)
+        usual_shares, is_zero = self.means / self.means.sum(), raw == 0
+        filled_with_zeros = (is_zero @ usual_shares > self.most_reads_at_zero) & (
+            is_zero.mean(axis=1) > self.most_genes_at_zero
+        )
+        return (np.isnan(raw) @ usual_shares > self.most_reads_missing) | filled_with_zeros
+
+
+def _warning(refusal: str, is_unusual: bool, gaps: int, size: int) -> str:
+    if refusal:
+        return f"no call: {refusal}"
+    parts = ["unusual: far from every training sample"] if is_unusual else []
+    if gaps:
+        parts.append(f"{gaps} of {size} values are missing and were filled with training means")
+    return "; ".join(parts)
