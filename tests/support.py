@@ -24,7 +24,7 @@ from genevote.config.compose import base_config, compose_run
 
 ROOT = Path(__file__).parents[1]
 DEFAULT_ARMS = base_config()["arms"]
-ALL_ARMS = list(base_config()["arm"])
+ALL_ARMS = [*DEFAULT_ARMS, "random_genes", "adaboost", "gradient_boosting", "random_forest"]
 QUICK = ["cv.folds=3", "cv.repeats=1", "cv.inner_folds=2", "search.trials=3", "n_jobs=1"]
 
 

@@ -41,3 +41,32 @@ arm:
     tuned: true
     twin: efsm_paper
     doubling_cost: 0.0025 # the gain in inner Brier score that twice the genes must bring
+  # Opt-in: each searches one family of choices, and keeps the paper's values for the rest.
+  efsm_tuned_selectors:
+    summary: >-
+      searches only the voting paper's selectors: their thresholds, and the votes that a gene needs
+    recipe: genevote.arms.efsm.VotingRecipe
+    params: efsm
+    tuned: true
+    searched: [pca_components, rfe_genes, redundancy_threshold, ridge_rule, ridge_alpha, ridge_genes, variance_genes, min_votes]
+    twin: efsm_paper
+    sorted_classes: true
+    doubling_cost: 0.0025
+  efsm_tuned_weights:
+    summary: >-
+      searches only the weights of the voting paper's three classifiers
+    recipe: genevote.arms.efsm.VotingRecipe
+    params: efsm
+    tuned: true
+    searched: [weight_svm, weight_knn, weight_tree]
+    twin: efsm_paper
+    sorted_classes: true
+  efsm_tuned_depth:
+    summary: >-
+      searches only the depth of the voting paper's tree
+    recipe: genevote.arms.efsm.VotingRecipe
+    params: efsm
+    tuned: true
+    searched: [max_depth]
+    twin: efsm_paper
+    sorted_classes: true

@@ -25,3 +25,22 @@ arm:
     params: pcc
     tuned: true
     twin: pcc_paper
+  # Opt-in: each searches one family of choices, and keeps the paper's values for the rest.
+  pcc_tuned_threshold:
+    summary: >-
+      searches only the threshold of the correlation paper's filter
+    recipe: genevote.arms.pcc.CorrelationRecipe
+    params: pcc
+    tuned: true
+    searched: [threshold]
+    twin: pcc_paper
+    sorted_classes: true
+  pcc_tuned_tree:
+    summary: >-
+      searches only the settings of the correlation paper's tree
+    recipe: genevote.arms.pcc.CorrelationRecipe
+    params: pcc
+    tuned: true
+    searched: [max_depth, min_samples_leaf, criterion, class_weight]
+    twin: pcc_paper
+    sorted_classes: true

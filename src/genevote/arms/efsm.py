@@ -1,5 +1,7 @@
 """The voting paper: five selectors vote on genes, and three classifiers on the class."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from genevote.arms.folds import ArmData, Fold
@@ -14,9 +16,10 @@ from genevote.estimators.svm_rfe import SVMRFESelector
 from genevote.estimators.training import TrainingSet
 from genevote.estimators.variance import VarianceSelector
 from genevote.estimators.vote import WeightedVoteClassifier, weights_by_rank
-from genevote.models.vote import MEMBERS
+from genevote.models.vote import MEMBERS, Vote
 
 WEIGHT_KEYS = [f"weight_{member}" for member in MEMBERS]
+MOST_VALUES_KEPT = 4_000_000  # a fitted vote holds its samples, and each inner fold keeps one
 
 
 class EnsembleGenesRecipe(Recipe):
@@ -59,6 +62,19 @@ class VotingRecipe(EnsembleGenesRecipe):
             max_depth=params["max_depth"],
             class_weight=params["class_weight"],
         )
+
+    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Vote]:
+        """Trials in a row that differ only in their weights share the fitted members."""
+        genes, classifier = self.genes(params, training), self.classifier(params)
+
+        def learn() -> Vote:
+            return classifier.learn(training.columns(genes), training.codes)
+
+        if len(genes) * len(training.codes) > MOST_VALUES_KEPT:
+            return genes, learn()
+        classifier.check_parameters()
+        key = tuple((k, v, type(v)) for k, v in params.items() if k not in WEIGHT_KEYS)
+        return genes, replace(training.latest(key, learn), weights=list(classifier.weights))
 
     def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Rank the members on the inner folds, and turn shares into this fold's counts."""

@@ -22,6 +22,7 @@ class TrainingSet:
         self.codes = codes
         self._of_values: dict[Hashable, Any] = {}
         self._of_labels: dict[Hashable, Any] = {}
+        self._latest: tuple[Hashable, Any] | None = None
 
     @property
     def X(self) -> Floats:
@@ -40,6 +41,12 @@ class TrainingSet:
             self._of_values[key] = compute()
         return self._of_values[key]
 
+    def latest(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """As `remembered`, for something so large that only the last one is kept."""
+        if self._latest is None or self._latest[0] != key:
+            self._latest = (key, compute())
+        return self._latest[1]
+
     def of_labels(self, statistic: Callable[..., T], *settings: Hashable) -> T:
         """`statistic(X, codes, *settings)`, computed on first use."""
         key = (statistic, *settings, *map(type, settings))  # a step of 1 is not a step of 1.0
@@ -52,7 +59,7 @@ class TrainingSet:
         if np.array_equal(codes, self.codes):
             return self
         other = copy(self)
-        other.codes, other._of_labels = codes, {}
+        other.codes, other._of_labels, other._latest = codes, {}, None
         return other
 
 

@@ -69,7 +69,7 @@ class WeightedVoteClassifier(Classifier):
         self.random_state = random_state
 
     def learn(self, X: Floats, codes: Ints) -> Vote:
-        self._check_parameters()
+        self.check_parameters()
         centre = X.mean(axis=0)
         samples = X - centre
         norms = squared_norms(samples)
@@ -95,7 +95,7 @@ class WeightedVoteClassifier(Classifier):
             tree=tree.learn_weighted(X, codes, weights),
         )
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         if self.voting not in ("hard", "soft"):
             raise ValueError(f"voting must be 'hard' or 'soft', not {self.voting!r}.")
         if len(self.weights) != len(MEMBERS) or min(self.weights) < 0 or sum(self.weights) <= 0:

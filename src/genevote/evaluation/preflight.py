@@ -7,7 +7,7 @@ import numpy as np
 from genevote.arms.folds import ArmData, ScaledSamples
 from genevote.cohort.samples import Metadata, Samples
 from genevote.errors import InputError
-from genevote.evaluation.search import make_sampler, search
+from genevote.evaluation.search import make_sampler, search, search_space
 from genevote.evaluation.settings import ArmConfig, Parameter, Plan, Value
 from genevote.evaluation.splits import inner_splitter
 
@@ -32,8 +32,9 @@ def _check_arm(arm: ArmConfig, plan: Plan) -> None:
         recipe.fit(resolved, data.training)
         if not arm.tuned:
             return
-        first = resolved | {name: p.choices[0] for name, p in arm.params.items() if p.choices}
-        for name, parameter in arm.params.items():
+        searched = {name: arm.params[name] for name in search_space(arm, values.shape[1])}
+        first = resolved | {name: p.choices[0] for name, p in searched.items() if p.choices}
+        for name, parameter in searched.items():
             for place, value in _extremes(parameter):
                 key = f"{arm.params_key}.{name}.{place}={value}"
                 recipe.fit(first | {name: value}, data.training)

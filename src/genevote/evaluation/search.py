@@ -1,6 +1,7 @@
 """Optuna's search of one arm on one training part."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from itertools import product
@@ -89,14 +90,22 @@ class _Objective:
 
 def small_grid(space: Space, most: int) -> list[Params]:
     """Every point, if the space has so few that sampling would only repeat them."""
-    axes = [getattr(span, "choices", ()) for span in space.values()]
-    if prod(map(len, axes)) > most:
+    axes = [_points(span) for span in space.values()]
+    if not 0 < prod(map(len, axes)) <= most:
         return []
     return [dict(zip(space, point, strict=True)) for point in product(*axes)]
 
 
+def _points(span: distributions.BaseDistribution) -> Sequence[Any]:
+    """A range of fractions has none that could be listed."""
+    if isinstance(span, distributions.IntDistribution):
+        return range(span.low, span.high + 1)
+    return span.choices if isinstance(span, distributions.CategoricalDistribution) else ()
+
+
 def search_space(arm: ArmConfig, n_genes: int) -> Space:
-    spans = {key: _distribution(parameter, n_genes) for key, parameter in arm.params.items()}
+    searched = arm.params if arm.searched is None else arm.searched
+    spans = {key: _distribution(arm.params[key], n_genes) for key in searched}
     return {key: span for key, span in spans.items() if span is not None}
 
 

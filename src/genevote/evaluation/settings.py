@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from genevote.arms.recipe import Params, Recipe
+from genevote.errors import unknown
 from genevote.keys import Strict, Text
 
 Value = int | float | str | None
@@ -47,9 +48,17 @@ class ArmConfig(Strict):
     params: dict[str, Parameter]
     params_key: str  # where in the config the parameters stand
     tuned: bool = False
+    searched: list[str] | None = None  # the parameters that it searches; else all that have a range
     twin: str | None = None
     sorted_classes: bool = False
     doubling_cost: float = Field(default=0.0, ge=0)  # added to the objective as the panel doubles
+
+    @model_validator(mode="after")
+    def _check_searched(self) -> Self:
+        for name in self.searched or []:
+            if name not in self.params:
+                raise unknown("searched parameter", name, self.params)
+        return self
 
     @property
     def fixed_values(self) -> Params:

@@ -14,7 +14,7 @@ from genevote.errors import first_few
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.evaluation.search import search_space
-from genevote.evaluation.settings import Parameter
+from genevote.evaluation.settings import ArmConfig
 from genevote.reporting import console, evidence_figures, report_text
 from genevote.reporting.gene_figures import gene_titles, heat_map
 from genevote.reporting.score_figures import confusion_figure, roc_figure
@@ -122,14 +122,17 @@ def _settings(result: ArmResult) -> pd.DataFrame:
         {
             "parameter": key,
             "fixed or first value": str(result.arm.params[key].value),
-            **({"searched": _span(result.arm.params[key])} if result.arm.tuned else {}),
+            **({"searched": _span(result.arm, key)} if result.arm.tuned else {}),
             "final model": f"{value:.4g}" if isinstance(value, float) else str(value),
         }
         for key, value in result.params.items()
     )
 
 
-def _span(parameter: Parameter) -> str:
+def _span(arm: ArmConfig, key: str) -> str:
+    parameter = arm.params[key]
+    if arm.searched is not None and key not in arm.searched:
+        return ""
     if parameter.choices:
         return ", ".join(map(str, parameter.choices))
     if parameter.low is None:
