@@ -33,7 +33,10 @@ def test_an_arm_searches_its_family_and_keeps_the_papers_other_values(result, na
     varied = {key for key in paper if final[key].nunique(dropna=False) > 1}
     assert varied
     assert all(key.startswith(FAMILIES[name]) for key in varied)
-    assert all(arm.params[key] == paper[key] for key in paper if not key.startswith(FAMILIES[name]))
+    kept = [key for key in paper if not key.startswith(FAMILIES[name])]
+    weights = [key for key in kept if key.startswith("weight_")]  # handed out by the members' rank
+    assert sorted(arm.params[key] for key in weights) == sorted(paper[key] for key in weights)
+    assert all(arm.params[key] == paper[key] for key in kept if key not in weights)
 
 
 def test_a_short_range_of_whole_numbers_is_tried_once_each(result):

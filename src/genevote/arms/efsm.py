@@ -73,7 +73,7 @@ class VotingRecipe(EnsembleGenesRecipe):
         if len(genes) * len(training.codes) > MOST_VALUES_KEPT:
             return genes, learn()
         classifier.check_parameters()
-        key = tuple((k, v, type(v)) for k, v in params.items() if k not in WEIGHT_KEYS)
+        key = repr({name: value for name, value in params.items() if name not in WEIGHT_KEYS})
         return genes, replace(training.latest(key, learn), weights=list(classifier.weights))
 
     def resolve_params(self, params: Params, data: ArmData) -> Params:
