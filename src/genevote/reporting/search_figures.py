@@ -1,71 +1,151 @@
 """Figures of a tuned arm's searches."""
 
-import warnings
+from typing import Any
 
 import numpy as np
 import optuna
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
 
+from genevote.arrays import Floats
 from genevote.evaluation.results import ArmResult
 from genevote.evaluation.search import Space
 from genevote.reporting import plots
+from genevote.reporting.labels import label_inches, row_inches, wrapped
+
+AXIS_LETTERS = 48  # that fit side by side under one parameter's row
+MOST_CHOICES_NAMED = 10
+RANGE_INCHES = 0.1  # under each row, for the ends of its range
+FOREST_TREES = 32  # half of Optuna's default, as a report may hold many searches
 
 
 def search_figure(result: ArmResult, space: Space) -> Figure:
-    """History, importance, and where the chosen values lie beside the first trial's."""
+    """The history, each parameter's importance, and the values that were chosen."""
     searches = [trials for _, trials in result.trials.groupby(["repeat", "fold"], sort=False)]
-    figure, (history, weights, values) = plots.panels(3, (3.3, 1.9 + 0.14 * len(space)))
-    best = np.array([trials["objective"].cummin() for trials in searches]).T
-    numbers = np.arange(1, len(best) + 1)
-    history.plot(numbers, best, color="lightgrey", lw=0.7)
-    history.plot(numbers, best.mean(axis=1), color=plots.colour(0), lw=2)
-    history.set(title="History", xlabel="trial", ylabel="best inner score")
+    if len(space) == 1:  # it would have all the importance, however little it did
+        figure, (history, scores) = plots.panels(2, (4.0, 2.6))
+        _draw_history(history, searches)
+        _draw_scores(scores, searches, *next(iter(space.items())))
+        return figure
 
-    importance = parameter_importance(searches, space).sort_values()
-    weights.barh(range(len(importance)), importance, color=plots.colour(0))
-    weights.set_yticks(range(len(importance)), importance.index, size=8)
-    weights.set(title="Importance", ylim=(-0.9, len(importance) - 0.1))
-    _draw_choices(values, result.trials, {key: space[key] for key in importance.index})
-    start = "paper's" if result.arm.twin else "first"
-    values.set(title=f"Chosen (dots), {start} (bar)", ylim=weights.get_ylim(), yticks=[])
+    importance = parameter_importance(searches, space)
+    labels, rows = [wrapped(key) for key in importance.index], range(len(space))
+    height = max(2.4, 0.9 + (row_inches(labels) + RANGE_INCHES) * len(space))
+    figure, (history, shares, values) = plots.panels(3, (2.7 + label_inches(labels) / 3, height))
+    _draw_history(history, searches)
+    shares.barh(rows, importance, height=0.6, color=plots.colour(0))
+    shares.set_yticks(rows, labels, size=9)
+    shares.set(
+        title="Importance", xlim=(0, 1.05 * importance.max() or 1), ylim=(len(space) - 0.3, -0.6)
+    )
+    shares.set_xlabel("share of the explained variance", size=9)
+    shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    if not importance.any():
+        shares.text(0.5, 0.5, "All trials scored\nthe same", ha="center", va="center")
+    for row, key in enumerate(importance.index):
+        _draw_choices(values, row, result.trials, key, space[key])
+    values.set(title="Chosen values", xlim=(-0.1, 1.1), ylim=shares.get_ylim())
+    values.set(xticks=[], yticks=[])
+    values.set_xlabel("dots: chosen; bar: the first trial", size=9)
+    values.spines[:].set_visible(False)
     return figure
 
 
 def parameter_importance(searches: list[pd.DataFrame], space: Space) -> pd.Series:
-    """PED-ANOVA on the trials of all searches, each scored by its rank within its own."""
+    """Shares that add up to 1, the largest first; all 0 if no trial differed from another.
+
+    Optuna's default, PED-ANOVA, asks what sets the best trials apart from the rest. A choice so
+    decisive that the sampler soon keeps to it then gets no importance. A forest finds it.
+    """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study()
     for trials in searches:
-        rows = trials[list(space)].astype(object).where(trials.notna(), None).to_dict("records")
-        for params, rank in zip(rows, trials["objective"].rank(pct=True), strict=True):
-            study.add_trial(optuna.create_trial(params=params, distributions=space, value=rank))
-    with warnings.catch_warnings(action="ignore"):  # a constant objective is no user's mistake
-        return pd.Series(optuna.importance.get_param_importances(study), dtype=float)
+        columns = [_values(trials[key], span) for key, span in space.items()]
+        for *values, loss in zip(*columns, _above_best(trials), strict=True):
+            params = dict(zip(space, values, strict=True))
+            study.add_trial(optuna.create_trial(params=params, distributions=space, value=loss))
+    if not any(_above_best(trials).any() for trials in searches):
+        return pd.Series(0.0, list(space))
+    forest = optuna.importance.MeanDecreaseImpurityImportanceEvaluator(n_trees=FOREST_TREES, seed=0)
+    return pd.Series(optuna.importance.get_param_importances(study, evaluator=forest), dtype=float)
 
 
-def _draw_choices(ax: Axes, trials: pd.DataFrame, space: Space) -> None:
-    chosen, first = trials[trials["chosen"]], trials.iloc[-1:].index - trials["trial"].iloc[-1]
-    for row, (key, span) in enumerate(space.items()):
-        places = _places(chosen[key], span)
-        jitter = np.linspace(-0.2, 0.2, len(places))
-        ax.plot(places, row + jitter, "o", ms=3, alpha=0.5, color=plots.colour(0))
-        ax.plot(
-            _places(trials.loc[first, key], span), [row], "|", ms=10, mew=2.5, color=plots.colour(1)
+def _above_best(trials: pd.DataFrame) -> pd.Series:
+    """Searches on different samples score on different levels."""
+    return trials["objective"] - trials["objective"].min()
+
+
+def _draw_history(ax: Axes, searches: list[pd.DataFrame]) -> None:
+    best = np.array([trials["objective"].cummin() for trials in searches]).T
+    numbers = np.arange(1, len(best) + 1)
+    ax.plot(numbers, best, color="lightgrey", lw=0.7)
+    ax.plot(numbers, best.mean(axis=1), color=plots.colour(0), lw=2)
+    ax.set(title="History", xlabel="trial", ylabel="best inner score")
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+
+
+def _draw_scores(ax: Axes, searches: list[pd.DataFrame], key: str, span: BaseDistribution) -> None:
+    for trials in searches:
+        places, scores = _places(trials[key], span), trials["objective"].to_numpy()
+        order, chosen = np.argsort(places), trials["chosen"].to_numpy()
+        ax.plot(places[order], scores[order], color="lightgrey", lw=0.7)
+        ax.plot(places[chosen], scores[chosen], "o", ms=4, color=plots.colour(0), zorder=3)
+    ax.axvline(_places(searches[-1][key], span)[0], color=plots.colour(1))
+    ticks = _ticks(span)
+    ax.set_xticks([place for place, _ in ticks], [name for _, name in ticks])
+    ax.set(title="The only parameter", ylabel="inner score", xlim=(-0.05, 1.05))
+    ax.set_xlabel(f"{plots.plain(key, AXIS_LETTERS)}\ndots: chosen; bar: the first trial", size=9)
+
+
+def _draw_choices(
+    ax: Axes, row: int, trials: pd.DataFrame, key: str, span: BaseDistribution
+) -> None:
+    ax.plot([0, 1], [row, row], color="lightgrey", lw=0.7)
+    first = _places(trials.loc[trials["trial"] == 0, key], span)[-1]  # the final search's
+    ax.plot(first, row, "|", ms=12, mew=2.5, color=plots.colour(1))
+    places = _places(trials.loc[trials["chosen"], key], span)
+    jitter = np.linspace(-0.15, 0.15, len(places))
+    ax.plot(places, row + jitter, "o", ms=3.5, alpha=0.6, mew=0, color=plots.colour(0))
+    for place, name in _ticks(span):
+        ax.annotate(
+            name, (place, row), (0, -14), textcoords="offset points", ha="center", size=7, c="grey"
         )
-    ax.set_xticks([0, 1], ["low end", "high end"])
-    ax.set(xlim=(-0.08, 1.08))
 
 
-def _places(values: pd.Series, span: optuna.distributions.BaseDistribution) -> np.ndarray:
+def _ticks(span: BaseDistribution) -> list[tuple[float, str]]:
+    """The choices or the ends of the range, each with its place."""
+    if isinstance(span, CategoricalDistribution):
+        choices = span.choices
+        if len(choices) > MOST_CHOICES_NAMED:
+            choices = (choices[0], choices[-1])
+        names = [plots.plain(choice, AXIS_LETTERS // (len(choices) + 1)) for choice in choices]
+    else:
+        assert isinstance(span, FloatDistribution | IntDistribution)
+        names = [f"{span.low:g}", f"{span.high:g}{' (log)' if span.log else ''}"]
+    return list(zip(np.linspace(0, 1, len(names)), names, strict=True))
+
+
+def _values(column: pd.Series, span: BaseDistribution) -> list[Any]:
+    """As they were in the trial: beside numbers or text, pandas stores None as NaN."""
+    if isinstance(span, CategoricalDistribution):
+        return [None if pd.isna(value) else value for value in column]
+    return column.tolist()
+
+
+def _places(column: pd.Series, span: BaseDistribution) -> Floats:
     """Values as shares of their range."""
-    if isinstance(span, optuna.distributions.CategoricalDistribution):
-        places = [span.choices.index(None if pd.isna(value) else value) for value in values]
-        return np.array(places) / max(len(span.choices) - 1, 1)
-    assert isinstance(
-        span, optuna.distributions.FloatDistribution | optuna.distributions.IntDistribution
-    )
-    numbers = np.array([span.low, span.high, *values], dtype=float)
-    low, high, *rest = np.log(numbers) if span.log else numbers
-    return (np.array(rest) - low) / (high - low or 1)
+    numbers = np.array([span.to_internal_repr(value) for value in _values(column, span)])
+    if isinstance(span, CategoricalDistribution):
+        return numbers / (len(span.choices) - 1)
+    assert isinstance(span, FloatDistribution | IntDistribution)
+    if span.log:
+        return np.log(numbers / span.low) / np.log(span.high / span.low)
+    return (numbers - span.low) / (span.high - span.low)
