@@ -1,10 +1,14 @@
 """The vote of several selectors."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
 
-from genevote.arrays import Floats, Mask
+from genevote.arrays import Floats, Ints, Mask
+from genevote.errors import unknown
 from genevote.estimators.pca import PCASelector
 from genevote.estimators.redundancy import RedundancyFilter
 from genevote.estimators.ridge import RidgeSelector
@@ -22,9 +26,11 @@ class EnsembleSelector(Selector):
 
     Parameters
     ----------
-    selectors : list of genevote selectors, or None
-        The voters. None stands for the paper's five, each with its defaults.
-    min_votes : int
+    selectors : list of selectors or of (name, selector), default=None
+        The voters: any that have `fit` and `get_support`. None stands for the paper's five, each
+        with its defaults. A search reaches their parameters as `NAME__parameter`, where a name
+        is that of the class in lower case, as in `make_pipeline`.
+    min_votes : int, default=3
         The votes that a gene needs. The paper's E1, E2 and E3 are 2, 3 and 4.
 
     Examples
@@ -32,9 +38,11 @@ class EnsembleSelector(Selector):
     >>> X, y = [[0, 0.4], [0, 0.5], [1, 0.5], [1, 0.4]], [0, 0, 1, 1]
     >>> EnsembleSelector(min_votes=4).fit(X, y).get_support().tolist()
     [True, False]
+    >>> EnsembleSelector().set_params(ridgeselector__alpha=10).selectors[3]
+    RidgeSelector(alpha=10)
     """
 
-    def __init__(self, *, selectors: Sequence[Selector] | None = None, min_votes: int = 3) -> None:
+    def __init__(self, *, selectors: Sequence[Any] | None = None, min_votes: int = 3) -> None:
         self.selectors = selectors
         self.min_votes = min_votes
 
@@ -57,8 +65,57 @@ class EnsembleSelector(Selector):
                 break
         return kept
 
-    def _voters(self) -> Sequence[Selector]:
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Its parameters, and with `deep` each voter's too."""
+        params = super().get_params(deep=False)
+        if deep and isinstance(self.selectors, list | tuple | None):
+            for name, voter in _named(self._members()):
+                theirs = voter.get_params() if hasattr(voter, "get_params") else {}
+                params |= {f"{name}__{key}": value for key, value in theirs.items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Set its parameters, and its voters' as `NAME__parameter`."""
+        super().set_params(**{key: value for key, value in params.items() if "__" not in key})
+        for key, value in params.items():
+            name, is_nested, parameter = key.partition("__")
+            if is_nested:
+                self.selectors = self._members()
+                voters = dict(_named(self.selectors))
+                if name not in voters:
+                    raise unknown("selector", name, voters)
+                voters[name].set_params(**{parameter: value})
+        return self
+
+    def _members(self) -> Sequence[Any]:
         if self.selectors is not None:
             return self.selectors
         kinds = (PCASelector, SVMRFESelector, RedundancyFilter, RidgeSelector, VarianceSelector)
         return [kind() for kind in kinds]
+
+    def _voters(self) -> list[Selector]:
+        voters = (m[1] if isinstance(m, tuple | list) else m for m in self._members())
+        return [voter if isinstance(voter, Selector) else _Foreign(voter) for voter in voters]
+
+
+class _Foreign(Selector):
+    """Any scikit-learn selector as a voter."""
+
+    def __init__(self, selector: Any) -> None:
+        self.selector = selector
+
+    def scores(self, training: TrainingSet) -> Floats:
+        return self.choose(training).astype(float)
+
+    def choose(self, training: TrainingSet) -> Mask:
+        return training.of_labels(_support, self.selector)
+
+
+def _support(X: Floats, codes: Ints, selector: Any) -> Mask:
+    return clone(selector).fit(X, codes).get_support()
+
+
+def _named(members: Sequence[Any]) -> list[tuple[str, Any]]:
+    if all(isinstance(member, tuple | list) for member in members):
+        return [(name, voter) for name, voter in members]
+    return make_pipeline(*members).steps
