@@ -10,6 +10,9 @@ from genevote.cohort.cohort import Cohort, Finding, Notes, unlabelled_finding
 from genevote.cohort.names import find_name, folded
 from genevote.errors import InputError, first_few, unknown
 
+# An experiment file turns an unquoted yes into true.
+YAML_BOOLEANS = {"true": ["true", "yes", "on"], "false": ["false", "no", "off"]}
+
 
 def note(notes: Notes, key: str, name: str) -> list[str]:
     """The note that a key such as `label=` names."""
@@ -79,9 +82,10 @@ def with_labels(
 
 def class_named(name: str, labels: pd.Series) -> str:
     known = {folded(label): label for label in sorted(set(labels))}
-    if folded(name) not in known:
-        raise unknown("class", name, known.values())
-    return known[folded(name)]
+    for spelling in YAML_BOOLEANS.get(folded(name), [folded(name)]):
+        if spelling in known:
+            return known[spelling]
+    raise unknown("class", name, known.values())
 
 
 def read_groups(cells: list[str], samples: pd.Index) -> pd.Series:
