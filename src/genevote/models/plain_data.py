@@ -1,11 +1,13 @@
 """Frozen dataclasses of numbers and names, as JSON and arrays."""
 
+import pickle
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 import numpy as np
 
 from genevote.errors import InputError
+from genevote.models.own_code import pickled_with_code
 
 _KINDS: dict[str, type["PlainData"]] = {}
 
@@ -32,6 +34,13 @@ class Opaque:
     """An estimator that has no plain form."""
 
     estimator: Any
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (pickled_with_code(self.estimator),)
+
+
+def _unpickled(content: bytes) -> Opaque:
+    return Opaque(pickle.loads(content))
 
 
 @dataclass

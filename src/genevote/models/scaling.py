@@ -38,15 +38,21 @@ class Scaling(Step):
 
 def min_max(X: Floats) -> Scaling:
     """Map each gene's training range onto [0, 1]."""
-    fill, filled = _filled(X)
-    low = filled.min(axis=0)
-    return Scaling(fill, low, _nonzero(filled.max(axis=0) - low, fill))
+    fill, values = _filled(X)
+    low = values.min(axis=0)
+    return Scaling(fill, low, _nonzero(values.max(axis=0) - low, fill))
 
 
 def standard(X: Floats) -> Scaling:
     """Give each gene a training mean of 0 and a standard deviation of 1."""
-    fill, filled = _filled(X)
-    return Scaling(fill, fill, _nonzero(filled.std(axis=0), fill))
+    fill, values = _filled(X)
+    return Scaling(fill, fill, _nonzero(values.std(axis=0), fill))
+
+
+def filled(X: Floats) -> Scaling:
+    """Only fill the gaps."""
+    fill, _ = _filled(X)
+    return Scaling(fill, np.zeros_like(fill), np.ones_like(fill))
 
 
 def compressed(X: Floats) -> Scaling:
@@ -54,10 +60,10 @@ def compressed(X: Floats) -> Scaling:
 
     It evens out the variance of raw intensities, allows negative ones, and bends logs very little.
     """
-    fill, filled = _filled(X)
-    sizes = np.abs(filled[:, :: 1 + X.size // 100_000])
+    fill, values = _filled(X)
+    sizes = np.abs(values[:, :: 1 + X.size // 100_000])
     cofactor = float(np.median(sizes[sizes > 0])) / 2 if sizes.any() else 1.0
-    return Scaling(fill, np.arcsinh(filled / cofactor).mean(axis=0), np.ones_like(fill), cofactor)
+    return Scaling(fill, np.arcsinh(values / cofactor).mean(axis=0), np.ones_like(fill), cofactor)
 
 
 def _filled(X: Floats) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ from genevote.models.plain_data import Attachments, decoded, encoded
 from genevote.models.replay import Replay
 
 FORMAT_VERSION = 2
-HEADER, ARRAYS, ESTIMATORS = "model.json", "arrays.npz", "estimators.skops"
+HEADER, ARRAYS = "model.json", "arrays.npz"
 
 
 def write_model(model: Model, folder: Path) -> list[str]:
@@ -24,17 +24,16 @@ def write_model(model: Model, folder: Path) -> list[str]:
     attachments = Attachments()
     content = encoded(model, attachments, "model")
     content["replay"] = encoded(Replay.of(model), attachments, "replay")
-    packages = opaque.packages_of(attachments.estimators)
+    folder.mkdir(parents=True)
+    estimators = attachments.estimators
+    packages = opaque.write_estimators(estimators, folder) if estimators else []
     header = {
         "format_version": FORMAT_VERSION,
         "genevote_version": __version__,
         "packages": {name: version(name) for name in packages},
     }
-    folder.mkdir(parents=True)
     (folder / HEADER).write_text(json.dumps(header | content, allow_nan=False), encoding="utf-8")
     np.savez(folder / ARRAYS, allow_pickle=False, **attachments.arrays)
-    if attachments.estimators:
-        (folder / ESTIMATORS).write_bytes(opaque.dumped(attachments.estimators))
     return packages
 
 
@@ -86,7 +85,7 @@ def _replayed(content: dict[str, Any], folder: Path) -> Model:
     with np.load(folder / ARRAYS) as archive:
         attachments = Attachments(dict(archive))
     if packages:
-        attachments.estimators = opaque.loaded((folder / ESTIMATORS).read_bytes(), packages)
+        attachments.estimators = opaque.read_estimators(folder, packages)
     model = decoded(content, attachments)
     if not decoded(replay, attachments).holds_for(model):
         remedy = f"Install {opaque.pinned(packages)}" if packages else "Restore its files"
