@@ -13,6 +13,7 @@ arm:
       directions in turn, and averages class-balanced ridge logistic regressions on nested panels, or fits one on the whole panel
     recipe: genevote.arms.auto.LadderRecipe
     params: auto
+    precedence: 3 # the highest among the arms is the challenger
     tuned: true
     doubling_cost: 0.0015 # the gain in inner Brier score that twice the genes must bring
   random_genes:

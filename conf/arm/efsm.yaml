@@ -38,6 +38,7 @@ arm:
       of five selectors and three classifiers
     recipe: genevote.arms.efsm.VotingRecipe
     params: efsm
+    precedence: 2 # the highest among the arms is the challenger
     tuned: true
     twin: efsm_paper
     doubling_cost: 0.0025 # the gain in inner Brier score that twice the genes must bring

@@ -23,6 +23,7 @@ arm:
       searches the threshold of a filter on correlation with the label, and the settings of a tree
     recipe: genevote.arms.pcc.CorrelationRecipe
     params: pcc
+    precedence: 1 # the highest among the arms is the challenger
     tuned: true
     twin: pcc_paper
   # Opt-in: each searches one family of choices, and keeps the paper's values for the rest.

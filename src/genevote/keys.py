@@ -28,7 +28,7 @@ def _as_text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | os.PathLike) else value
 
 
-def _as_names(value: Any) -> Any:
+def as_names(value: Any) -> Any:
     if isinstance(value, str):
         text = unquoted(value.strip())
         if text in ("", "null"):
@@ -44,7 +44,7 @@ def _as_names(value: Any) -> Any:
 
 # Users' text: taken as typed, and never shown to Hydra, whose grammar would read signs in it.
 Text = Annotated[str | None, BeforeValidator(_as_text)]
-Names = Annotated[list[str] | None, BeforeValidator(_as_names)]
+Names = Annotated[list[str] | None, BeforeValidator(as_names)]
 
 
 def checked(schema: type[Keys], values: Mapping[str, Any], prefix: str = "") -> Keys:
@@ -56,6 +56,10 @@ def checked(schema: type[Keys], values: Mapping[str, Any], prefix: str = "") -> 
         if error["type"] == "extra_forbidden":
             raise unknown(
                 "key", key, [prefix + name for name, _, _ in _leaves(schema, {})]
+            ) from None
+        if error["type"] == "model_type":
+            raise InputError(
+                f"{key} is a group of keys. Set one, as in {key}.NAME=VALUE."
             ) from None
         if error["type"] == "missing":
             raise InputError(f"{key}= is needed. --help lists the keys.") from None

@@ -1,6 +1,5 @@
 """The contract of an arm's module."""
 
-from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 
 from genevote.arms.folds import ArmData
 from genevote.arrays import Ints
+from genevote.errors import InputError
 from genevote.estimators.classifier import Classifier
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
@@ -18,17 +18,27 @@ from genevote.models.steps import Scorer
 Params = dict[str, Any]
 
 
-class Recipe(ABC):
+class FitError(InputError):
+    """A user's estimator failed on these values and samples."""
+
+
+class Recipe:
     """How values for the parameters in an arm's YAML file become a selector and a classifier."""
 
     scaler = staticmethod(min_max)  # arms with the same scaler share their folds' scores
+    is_built_in = True  # it fits any matrix, and its models can always be stored
 
     def selector(self, params: Params) -> Selector | None:
         """The arm's selector, or `None` to keep every gene."""
         return None
 
-    @abstractmethod
-    def classifier(self, params: Params) -> Classifier: ...
+    def classifier(self, params: Params) -> Classifier:
+        """The arm's classifier. A recipe that has its own `fit` needs none."""
+        raise NotImplementedError
+
+    def keeps_samples(self, params: Params) -> bool:
+        """Whether its models hold the training samples' values."""
+        return self.classifier(params).keeps_samples
 
     def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Complete the fixed values with those that the method takes from its training samples."""

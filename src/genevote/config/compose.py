@@ -1,140 +1,192 @@
-"""From keys to run configs: Hydra's groups, then an experiment's overrides, then the user's."""
+"""From keys to run configs. Each layer beats those before it:
 
+the defaults, a named data set's keys, an experiment, and the user's own keys.
+"""
+
+from collections import Counter
 from collections.abc import Mapping
-from copy import deepcopy
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-import yaml
-from hydra import compose, initialize_config_dir
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import HydraException
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 
-import genevote
-from genevote.config.schema import RunConfig
+from genevote.config import own_arms
+from genevote.config.experiments import NODE, Experiment
+from genevote.config.overrides import datasets, nested, plain, typed_values
+from genevote.config.schema import RunConfig, model_name
+from genevote.config.search_path import (
+    composed,
+    config_errors,
+    escaped,
+    group_files,
+    refuse_hidden_file,
+    shipped_folder,
+)
 from genevote.errors import InputError, unknown
-from genevote.io.options import CohortOptions
-from genevote.keys import checked, dotted, unquoted
+from genevote.io.catalogue import CATALOGUE
+from genevote.keys import as_names, checked, dotted, unquoted
 
-TEXT_KEYS = {
-    "experiment",
-    "arms",
-    "challenger",
-    "name",
-    "cv.split",
-    "compute.address",
-    *CohortOptions.model_fields,
-} - {"transform"}
-
-
-def shipped_folder(name: str) -> Path:
-    """conf/ or experiments/: inside an installed package, else in the checkout."""
-    package = Path(genevote.__file__).resolve().parent
-    return package / name if (package / name).is_dir() else package.parents[1] / name
+Choices = dict[str, list[Any]]  # each key's one value, or the several of a sweep
 
 
 def compose_runs(keys: Mapping[str, str], base: Mapping[str, Any] | None = None) -> list[RunConfig]:
-    """One config, or one for each point of a sweep. `base` is what a resumed run began with."""
-    choices = {key: [value] for key, value in dotted(base or {}) if not key.startswith("compute.")}
-    if keys.get("experiment"):
-        choices |= _experiment(unquoted(keys["experiment"]))
-    if keys.get("compute") == "local":  # the group as a whole beats a saved config's address
-        choices = {key: v for key, v in choices.items() if not key.startswith("compute.")}
-    for key, text in keys.items():
-        choices.pop(key, None)  # so that the user's keys come last
-        choices[key] = _values(key, text)
-    points = product(*choices.values())
-    return [compose_run(dict(zip(choices, point, strict=True))) for point in points]
+    """From a command line: one config, or one for each point of a sweep.
+
+    `base` is what a resumed run began with.
+    """
+    return _points({key: typed_values(key, text) for key, text in keys.items()}, base, {})
+
+
+def compose_sweep(
+    overrides: Mapping[str, Any], base: Mapping[str, Any] | None = None
+) -> list[RunConfig]:
+    """The same from Python values, where `sweep` holds a list for each key that varies."""
+    keys, estimators = own_arms.without_objects(overrides)
+    keys = plain(keys)
+    swept = _sweep_choices(keys.pop("sweep", None) or {})
+    return _points({key: [value] for key, value in dotted(keys)} | swept, base, estimators)
 
 
 def compose_run(overrides: Mapping[str, Any]) -> RunConfig:
-    values = dict(dotted(overrides))
-    compute = values.pop("compute", "local")
-    if compute not in _options("compute"):
-        raise unknown("compute", compute, _options("compute"))
-    dataset = values.get("dataset") or base_config(None, compute)["dataset"]
-    config = deepcopy(base_config(dataset if dataset in _options("dataset") else None, compute))
-    for key, value in values.items():
-        _assign(config, key, value)
-    groups = dict.fromkeys(arm.get("params") for arm in config["arm"].values())
-    parameters = {group: config.pop(group) for group in groups if group in config}
-    return checked(RunConfig, config | {"parameters": parameters})
+    configs = compose_sweep(overrides)
+    if len(configs) > 1:
+        raise InputError(f"These keys make a sweep of {len(configs)} runs. Use genevote.sweep.")
+    return configs[0]
 
 
 @cache
-def base_config(dataset: str | None = None, compute: str = "local") -> Any:
-    groups = [f"compute={compute}", f"+arm=[{','.join(_options('arm'))}]"]
-    with initialize_config_dir(str(shipped_folder("conf")), version_base="1.3"):
-        config = compose("config", groups)
-        if dataset:  # composed apart, because `dataset` is also a key whose value may be a path
-            config.merge_with(compose(f"dataset/{dataset}"))
-    return OmegaConf.to_container(config, resolve=True)
+def base_config() -> Any:
+    return OmegaConf.to_container(_layers(None, None))
 
 
 def compose_file(name: str) -> Any:
-    with initialize_config_dir(str(shipped_folder("conf")), version_base="1.3"):
-        return OmegaConf.to_container(compose(name), resolve=True)
+    return OmegaConf.to_container(composed([name]), resolve=True)
 
 
-def _options(group: str) -> list[str]:
-    return sorted(path.stem for path in (shipped_folder("conf") / group).glob("*.yaml"))
+def _points(
+    asked: Choices, base: Mapping[str, Any] | None, estimators: Mapping[str, Any]
+) -> list[RunConfig]:
+    name = asked.get("experiment", [None])[0]
+    experiment = Experiment.named(unquoted(name)) if name else None
+    saved = {key: [value] for key, value in dotted(base or {}) if not key.startswith("compute.")}
+    with config_errors(experiment.path if experiment else "The config"):
+        choices = saved | _experiment_choices(experiment, asked) | asked
+        points = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
+        configs = [_config(point, experiment, estimators) for point in points]
+    return _with_distinct_names(configs)
 
 
-def _values(key: str, text: str) -> list[Any]:
-    """The one value of a key, or the several of a sweep."""
-    if key in TEXT_KEYS:
-        return [text]
-    if key == "dataset":
-        is_one = unquoted(text) != text or Path(text).expanduser().exists()
-        return [text] if is_one else [name.strip() for name in text.split(",")]
-    try:
-        parser = OverridesParser.create()
-        override = parser.parse_override(f"key={text}")
-        if not override.is_sweep_override():
-            return [override.value()]
-        return [parser.parse_override(f"key={v}").value() for v in override.sweep_string_iterator()]
-    except HydraException as error:
-        raise InputError(
-            f"Cannot read {key}={text}. Write one value, a list as [a,b], or a sweep as a,b."
-        ) from error
+def _experiment_choices(experiment: Experiment | None, asked: Choices) -> Choices:
+    """Its sweep, and its data sets, which decide the layer below it."""
+    if experiment is None:
+        return {}
+    first = {key: values[0] for key, values in asked.items() if key != "dataset"}
+    config: Any = OmegaConf.merge(_layers(None, experiment), nested(escaped(first)))
+    swept = {} if "dataset" in asked else {"dataset": config.dataset}
+    return _sweep_choices(plain(swept) | plain(config.get("sweep") or {}))
 
 
-def _experiment(name: str) -> dict[str, list[Any]]:
-    built_in = {path.stem: path for path in sorted(shipped_folder("experiments").glob("*.yaml"))}
-    local = [Path(name).expanduser(), Path("experiments", f"{name}.yaml")]
-    path = next((path for path in local if path.is_file()), built_in.get(name))
+def _sweep_choices(sweep: Mapping[str, Any]) -> Choices:
+    choices = {key: v if isinstance(v, list) else [v] for key, v in dotted(sweep)}
+    if "dataset" in choices:
+        choices["dataset"] = [found for text in choices["dataset"] for found in datasets(str(text))]
+    for key, values in choices.items():
+        if not values:
+            raise InputError(f"The sweep over {key} is empty. Give it values, or leave it out.")
+    return choices
+
+
+def _layers(dataset: str | None, experiment: Experiment | None) -> DictConfig:
+    """All that is below the user's own keys."""
+    defaults = ["config", *(f"arm/{name}" for name in own_arms.recipe_files())]
+    if dataset:
+        refuse_hidden_file("dataset", dataset)
+        defaults.append(f"dataset/{dataset}@_global_")
+    if experiment:
+        return composed([*defaults, NODE], {NODE: experiment.content}, experiment.folders)
+    if dataset and not _is_shipped(dataset):
+        return composed(defaults)
+    return _shipped(tuple(defaults))
+
+
+@cache
+def _shipped(defaults: tuple[str, ...]) -> DictConfig:
+    """Composing takes longer than a small fit, and these files do not change."""
+    return composed(defaults)
+
+
+def _is_shipped(dataset: str) -> bool:
+    return dataset in CATALOGUE and group_files("dataset")[dataset].is_relative_to(
+        shipped_folder("conf")
+    )
+
+
+def _config(
+    keys: dict[str, Any], experiment: Experiment | None, estimators: Mapping[str, Any]
+) -> RunConfig:
+    dataset = keys.get("dataset") or base_config()["dataset"]
+    named = dataset if dataset in group_files("dataset") else None
+    below = _layers(named, experiment)
+    own_keys = nested(escaped(keys | _named_dataset(named, keys, below)))
+    config: Any = OmegaConf.merge(below, _compute(keys.get("compute")), own_keys)
+    config.pop("sweep", None)
+    own_arms.add_definitions(config, _asked_arms(config), RunConfig.model_fields)
+    values: Any = OmegaConf.to_container(config, resolve=True)
+    groups = dict.fromkeys(arm.get("params") for arm in values["arm"].values())
+    parameters = {group: values.pop(group) for group in groups if group in values}
+    _refuse_new_parameters(parameters)
+    return checked(RunConfig, values | {"parameters": parameters, "estimators": estimators})
+
+
+def _compute(name: str | None) -> DictConfig:
+    """The group as a whole, which beats an experiment's address too."""
+    if name is None:
+        return OmegaConf.create()
+    if name not in group_files("compute"):
+        raise unknown("compute", name, group_files("compute"))
+    return composed([f"compute/{name}"])
+
+
+def _refuse_new_parameters(parameters: Mapping[str, Any]) -> None:
+    """The schema cannot know them, and a new one would be silently unused."""
+    for group, values in parameters.items():
+        known = base_config().get(group, values)
+        if not isinstance(values, dict):
+            raise InputError(f"{group} is a group of keys. Set one, as in {group}.NAME=VALUE.")
+        for name in values.keys() - known.keys():
+            raise unknown(f"{group} parameter", name, known)
+
+
+def _asked_arms(config: Any) -> list[str]:
+    """What is no list of names is left for the schema to refuse."""
+    with suppress(ValueError):
+        if isinstance(names := as_names(plain(config.arms)), list):
+            return names
+    return []
+
+
+def _named_dataset(named: str | None, keys: Mapping[str, Any], config: Any) -> dict[str, Any]:
+    """A file in conf/dataset/ that gives a path: the name then stands for that, and the model."""
+    if named is None:
+        return {}
+    path = None if _is_shipped(named) else composed([f"dataset/{named}@_global_"]).get("dataset")
     if path is None:
-        known = unknown("experiment", name, built_in)
-        raise InputError(f"{known} Or give the path of a YAML file, from {Path.cwd()}.")
-    try:
-        content = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(content, dict) or not isinstance(content.get("sweep", {}), dict):
-        raise InputError(f"{path} must hold lines of `key: value`, and so must its `sweep:`.")
-    sweep = dict(dotted(content.pop("sweep", {})))
-    choices = {key: [value] for key, value in dotted(content)}
-    if isinstance(content.get("dataset"), str):
-        choices["dataset"] = _values("dataset", content["dataset"])
-    return choices | {key: v if isinstance(v, list) else [v] for key, v in sweep.items()}
+        return {"dataset": named}
+    return {"dataset": path} | ({} if "name" in {*keys, *config} else {"name": model_name(named)})
 
 
-def _assign(config: dict[str, Any], key: str, value: Any) -> None:
-    """New leaves are left for the schema to judge, but a new parameter would be silently unused."""
-    *parents, leaf = key.split(".")
-    groups = {arm.get("params") for arm in config["arm"].values()}
-    if parents and parents[0] in groups and (name := key.split(".")[1]) not in config[parents[0]]:
-        raise unknown(f"{parents[0]} parameter", name, config[parents[0]])
-    node = config
-    for parent in parents:
-        node = node.setdefault(parent, {})
-        if not isinstance(node, dict):
-            raise InputError(
-                f"Unknown key '{key}': {parent} takes one value. --help lists the keys."
-            )
-    if isinstance(node.get(leaf), dict) and not (len(parents) == 1 and parents[0] in groups):
-        raise InputError(f"{key} is a group of keys. Set one of them, as in {key}.NAME=VALUE.")
-    node[leaf] = value
+def _with_distinct_names(configs: list[RunConfig]) -> list[RunConfig]:
+    """Files with one name in several folders must not register under one model."""
+    paths = [Path(str(config.dataset)) for config in configs]
+    namesakes = Counter(path.name for path in set(paths))
+    return [
+        config.model_copy(
+            update={"name": model_name(f"{path.parent.name}-{path.name.split('.')[0]}")}
+        )
+        if namesakes[path.name] > 1 and not config.name
+        else config
+        for config, path in zip(configs, paths, strict=True)
+    ]

@@ -4,16 +4,17 @@ import re
 from pathlib import Path
 from typing import Any, Self
 
+from omegaconf import OmegaConf
 from pydantic import Field, field_validator, model_validator
 
 from genevote.cohort.cohort import Cohort
+from genevote.config import own_arms
+from genevote.config.search_path import escaped
 from genevote.errors import InputError, unknown
 from genevote.evaluation.settings import ArmConfig, CrossValidation, Parameter, Plan, Search
 from genevote.io.catalogue import CATALOGUE
 from genevote.io.options import CohortOptions
 from genevote.keys import Names, Strict, Text, checked, dotted
-
-PREFERRED_CHALLENGERS = ("auto", "efsm_tuned", "pcc_tuned")
 
 
 class Compute(Strict):
@@ -58,6 +59,7 @@ class RunConfig(CohortOptions):
 
     arm: dict[str, dict[str, Any]]
     parameters: dict[str, dict[str, Any]]  # efsm, pcc, ...: in the config, each is a top-level key
+    estimators: dict[str, Any] = Field(default={}, exclude=True)  # of the arms from Python
 
     @field_validator("n_jobs")
     @classmethod
@@ -83,8 +85,7 @@ class RunConfig(CohortOptions):
             raise InputError(
                 f"challenger={self.challenger} is not in arms=[{','.join(self.arms)}]. Add it."
             )
-        preferred = (arm for arm in PREFERRED_CHALLENGERS if arm in self.arms)
-        challenger = self.challenger or next(preferred, self.arms[0])
+        challenger = self.challenger or max(arms, key=lambda arm: arm.precedence).name
         if self.max_genes and "max_genes" not in self.load_arm(challenger).params:
             raise InputError(
                 f"max_genes caps auto, but the challenger is {challenger}. Use auto, or no cap."
@@ -98,9 +99,18 @@ class RunConfig(CohortOptions):
             permutations=self.permutations,
         )
 
+    def known_arms(self) -> list[str]:
+        return list(dict.fromkeys([*self.arm, *own_arms.estimator_files()]))
+
     def load_arm(self, name: str) -> ArmConfig:
+        base = name if name in self.arm else name.removesuffix(own_arms.FIXED)
+        if base in self.arm and "recipe" not in self.arm[base]:
+            return own_arms.load(name, base, self.arm[base], self.estimators.get(base))
         if name not in self.arm:
-            raise unknown("arm", name, self.arm)
+            raise InputError(
+                f"{unknown('arm', name, self.known_arms())} Your own is conf/arm/{base}.yaml, in "
+                f"{Path.cwd()}."
+            )
         settings = dict(self.arm[name])
         key, inherited = settings["params"], settings.pop("inherits", None)
         params = {
@@ -127,7 +137,7 @@ class RunConfig(CohortOptions):
         return [
             arm.name
             for arm in self.plan().arms
-            if arm.load_recipe().classifier(arm.fixed_values).keeps_samples
+            if arm.load_recipe().keeps_samples(arm.fixed_values)
         ]
 
     def headline(self) -> dict[str, Any]:
@@ -139,9 +149,13 @@ class RunConfig(CohortOptions):
         return {key: str(value) for key, value in dotted(self.resolved())}
 
     def resolved(self) -> dict[str, Any]:
-        """The whole config, in a form that `experiment=` reads back."""
+        """The whole config."""
         keys = self.model_dump(exclude={"parameters", "experiment"})
         return keys | self.parameters
+
+    def as_experiment(self) -> str:
+        """A file that `experiment=` reads back."""
+        return OmegaConf.to_yaml(escaped(self.resolved()))
 
 
 def model_name(text: str) -> str:

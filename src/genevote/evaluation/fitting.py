@@ -10,9 +10,10 @@ import sklearn
 from threadpoolctl import threadpool_limits
 
 from genevote.arms.folds import ArmData, ScaledSamples
-from genevote.arms.recipe import Params, Recipe
+from genevote.arms.recipe import FitError, Params, Recipe
 from genevote.arrays import Floats, Ints
 from genevote.cohort.samples import Samples
+from genevote.errors import InputError
 from genevote.evaluation.search import TrialRecord, search
 from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split, inner_splitter
@@ -55,7 +56,10 @@ def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
             shared = ScaledSamples(training, scaler, inner_splitter(plan.cv.inner_folds, seed))
             for arm in arms:
-                fits[arm.name] = _fit_arm(arm, shared, plan, seed, test_values)
+                try:
+                    fits[arm.name] = _fit_arm(arm, shared, plan, seed, test_values)
+                except FitError as error:
+                    raise InputError(f"{arm.source}: It failed on a fold. {error}") from error
     return fits
 
 
@@ -67,9 +71,11 @@ def _fit_arm(
         trials = search(arm, recipe, data, plan.search, seed)
         params = min(trials, key=lambda trial: trial.objective).params
     else:
-        trials, params = [], recipe.resolve_params(arm.fixed_values, data)
+        trials, params = [], recipe.resolve_params(arm.fixed_params(data.training.n_genes), data)
     genes, steps = _fitted(recipe, params, data)
     remarks = recipe.remarks(params, data.training)
+    if error := next((trial.error for trial in trials if trial.error), None):
+        remarks.append(f"trials failed and were passed over: {error}")
     fit = ArmFit(params, trials, genes, remarks, scorer_of(steps).gives_vote_shares)
     if not len(test_values):
         return replace(fit, steps=steps, gene_details=recipe.gene_details(params, data.training))

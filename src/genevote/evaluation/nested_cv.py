@@ -10,6 +10,7 @@ from genevote.cohort.samples import Samples
 from genevote.errors import InputError
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.permutation import METRIC, PermutationTest, permutation
+from genevote.evaluation.preflight import check_own_arms
 from genevote.evaluation.results import Comparison, score_calls, summarise
 from genevote.evaluation.settings import Plan
 from genevote.evaluation.splits import Split, final_split, outer_splits, split_findings
@@ -39,6 +40,7 @@ class NestedCV:
         for finding in cohort.findings:
             if finding.stops_a_run:
                 raise InputError(finding.text)
+        check_own_arms(cohort.samples, splits, plan)
         permutations = [permutation(cohort, plan, number) for number in range(plan.permutations)]
         noted = cohort.noting(*split_findings(cohort, plan.cv, splits))
         return cls(noted, cohort.samples, plan, splits, permutations)

@@ -13,7 +13,7 @@ import optuna
 from optuna import distributions
 
 from genevote.arms.folds import ArmData, Fold
-from genevote.arms.recipe import Params, Recipe
+from genevote.arms.recipe import FitError, Params, Recipe
 from genevote.arrays import Floats
 from genevote.errors import InputError, unknown
 from genevote.estimators.selector import gene_count
@@ -21,6 +21,7 @@ from genevote.evaluation.metrics import brier
 from genevote.evaluation.settings import ArmConfig, Parameter, Search
 
 Space = dict[str, distributions.BaseDistribution]
+FAILED = 3.0  # the objective of a trial that cannot be fitted: worse than any Brier score
 N_STARTUP_TRIALS = 4  # before any is pruned
 # Optuna imports these only after a sampler's start-up trials.
 SAMPLER_PACKAGES = {"CmaEsSampler": "cmaes", "GPSampler": "torch"}
@@ -31,29 +32,36 @@ class TrialRecord:
     params: Params
     inner_brier: float | None  # None if the trial was pruned
     objective: float  # the Brier score plus the cost of the panel's size
+    error: str | None = None
 
 
 def search(
     arm: ArmConfig, recipe: Recipe, data: ArmData, settings: Search, seed: int
 ) -> list[TrialRecord]:
-    """Trials in order. The first is the point of the space that is nearest to the fixed values."""
+    """Trials in order, from the `first_point`."""
     space = search_space(arm, data.training.n_genes)
-    choices = {
-        k: _nearest(arm.params[k].value, span) for k, span in space.items() if arm.params[k].choices
-    }
-    fixed = recipe.resolve_params(arm.fixed_values | choices, data)
+    start = first_point(arm, recipe, data)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
-    first = {key: _nearest(fixed[key], span) for key, span in space.items()}
+    first = {key: start[key] for key in space}
     grid = small_grid(space, settings.trials)
     for point in [first, *(point for point in grid if point != first)]:
         study.enqueue_trial(point)
     trials, objective = [], _Objective(arm, recipe, data.inner_folds, settings.prune and not grid)
     for _ in range(len(grid) or settings.trials):
         trial = study.ask(space)
-        trials.append(objective.score(fixed | trial.params))
+        trials.append(objective.score(start | trial.params))
         study.tell(trial, trials[-1].objective)
     return trials
+
+
+def first_point(arm: ArmConfig, recipe: Recipe, data: ArmData) -> Params:
+    """Every parameter's value, at the point of the space that is nearest to the fixed values."""
+    n_genes = data.training.n_genes
+    space, fixed = search_space(arm, n_genes), arm.fixed_params(n_genes)
+    choices = {k: _nearest(fixed[k], span) for k, span in space.items() if arm.params[k].choices}
+    resolved = recipe.resolve_params(fixed | choices, data)
+    return resolved | {key: _nearest(resolved[key], span) for key, span in space.items()}
 
 
 def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, Floats]:
@@ -76,7 +84,10 @@ class _Objective:
         usual = np.median(self.finished, axis=0) if may_prune else None
         score, running = 0.0, np.zeros(len(self.folds))
         for step, (fold, share) in enumerate(zip(self.folds, self.shares, strict=True)):
-            size, probabilities = inner_prediction(self.recipe, params, fold)
+            try:
+                size, probabilities = inner_prediction(self.recipe, params, fold)
+            except FitError as error:  # two values may not go together, and others still may
+                return TrialRecord(params, None, FAILED, str(error))
             # Brier, because on a few dozen samples accuracy is mostly ties and noise.
             loss = brier(fold.test_codes, probabilities)
             score += share * loss
@@ -152,4 +163,6 @@ def _distribution(parameter: Parameter, n_genes: int) -> distributions.BaseDistr
 def _nearest(value: Any, span: Any) -> Any:
     if isinstance(span, distributions.CategoricalDistribution):
         return value if value in span.choices else span.choices[0]
+    if not isinstance(value, int | float):  # None and "all" mean no limit
+        return span.high
     return min(max(value, span.low), span.high)

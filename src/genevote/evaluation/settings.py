@@ -7,9 +7,10 @@ from pydantic import Field, model_validator
 
 from genevote.arms.recipe import Params, Recipe
 from genevote.errors import unknown
+from genevote.estimators.selector import gene_count
 from genevote.keys import Strict, Text
 
-Value = int | float | str | None
+Value = bool | int | float | str | None
 
 
 class Parameter(Strict):
@@ -44,12 +45,15 @@ class ArmConfig(Strict):
 
     name: str
     recipe: str
+    estimator: Any = None  # for the recipe of a user's pipeline, in an `Opaque`
+    source: str = ""  # where a user defined it, for messages
     summary: str = ""  # for the report's methods paragraph
     params: dict[str, Parameter]
     params_key: str  # where in the config the parameters stand
     tuned: bool = False
     searched: list[str] | None = None  # the parameters that it searches; else all that have a range
     twin: str | None = None
+    precedence: int = 0
     sorted_classes: bool = False
     doubling_cost: float = Field(default=0.0, ge=0)  # added to the objective as the panel doubles
 
@@ -64,8 +68,17 @@ class ArmConfig(Strict):
     def fixed_values(self) -> Params:
         return {key: parameter.value for key, parameter in self.params.items()}
 
+    def fixed_params(self, n_genes: int) -> Params:
+        """The fixed values. Our selectors take a share of the genes, and others need a count."""
+        values = self.fixed_values
+        for key, parameter in self.params.items():
+            if self.estimator and parameter.genes and isinstance(parameter.value, float):
+                values[key] = gene_count(parameter.value, n_genes)
+        return values
+
     def load_recipe(self) -> Recipe:
-        return resolve_name(self.recipe)()
+        arguments = [] if self.estimator is None else [self.estimator.estimator]
+        return resolve_name(self.recipe)(*arguments)
 
 
 class CrossValidation(Strict):
