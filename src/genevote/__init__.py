@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that `genevote --help` and a served model load only what they need.
 _EXPORTS = {
     "Arm": "config.own_arms",
+    "AutoClassifier": "workflows.auto_classifier",
     "Cohort": "cohort.cohort",
     "EnsembleSelector": "estimators.ensemble",
     "InputError": "errors",
