@@ -22,7 +22,9 @@ _EXPORTS = {
     "WeightedVoteClassifier": "estimators.vote",
     "compare": "workflows.compare",
     "read_model": "models.storage",
-    "load_cohort": "io.load",
+    "load_cohort": "workflows.load",
+    "run": "workflows.run",
+    "sweep": "workflows.run",
 }
 __all__ = list(_EXPORTS)
 

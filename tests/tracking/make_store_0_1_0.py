@@ -27,9 +27,9 @@ from pathlib import Path
 import mlflow
 import numpy as np
 import pandas as pd
+from genevote.commands.main import execute
 
 from genevote import __version__
-from genevote.commands.main import execute
 
 ARMS = [
     "auto",

@@ -11,6 +11,7 @@ from types import ModuleType
 from genevote import __version__
 from genevote.cli.arguments import split_arguments
 from genevote.errors import InputError, machine_failures, unknown
+from genevote.mlflow_settings import SETTINGS
 
 COMMANDS = {
     "run": "compare arms under nested cross-validation, and register their models",
@@ -25,15 +26,7 @@ COMMANDS = {
     "results": "write the page of results from the newest runs",
 }
 
-
-MLFLOW_DEFAULTS = {
-    "MLFLOW_DISABLE_TELEMETRY": "true",  # nothing goes to an outside service
-    "MLFLOW_MODEL_CATALOG_URI": "",
-    "MLFLOW_LOGGING_LEVEL": "WARNING",
-    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
-    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
-    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3",  # else it waits four minutes for a server that is away
-}
+MLFLOW_DEFAULTS = SETTINGS | {"MLFLOW_LOGGING_LEVEL": "WARNING"}
 
 
 def main() -> None:
@@ -82,6 +75,8 @@ def _dispatch(words: list[str]) -> None:
         keys = split_arguments(words[1:])
         if experiment := keys.pop("experiment-name", None):
             os.environ["MLFLOW_EXPERIMENT_NAME"] = experiment
+        if os.environ.get("MLFLOW_EXPERIMENT_NAME"):  # here, a name beats a number
+            os.environ.pop("MLFLOW_EXPERIMENT_ID", None)
         _imported(words[0]).execute(keys)
 
 

@@ -13,7 +13,6 @@ from genevote.config.compose import compose_file, compose_run
 from genevote.errors import InputError, unknown
 from genevote.evaluation.splits import derived_seed
 from genevote.io.download import Unavailable
-from genevote.io.load import load_cohort
 from genevote.keys import Names, Strict, checked, key_help
 from genevote.papers import correlation, voting
 from genevote.papers.cells import side_by_side
@@ -24,6 +23,7 @@ from genevote.reporting.paper_tables import LEGEND
 from genevote.tracking.reproduction import log_paper
 from genevote.tracking.runs import open_run
 from genevote.tracking.store import Store
+from genevote.workflows.load import load_cohort
 from genevote.workflows.progress import progress_bar
 
 Reproduced = tuple[pd.DataFrame, Iterable[tuple[str, Figure]]]
@@ -47,7 +47,7 @@ def execute(typed: dict[str, str]) -> None:
     keys, design = checked(Keys, typed), compose_file("reproduce")
     wanted = _wanted_datasets(keys, design)
     cohorts, missing = _load({name for names in wanted.values() for name in names})
-    store = Store()
+    store = Store(adopts_run=True)
     with open_run(store, "reproduce") as run:
         run.log(params=keys.model_dump(exclude_none=True), tags={"missing": ",".join(missing)})
         for paper, names in wanted.items():

@@ -22,7 +22,7 @@ def describe_keys() -> str:
 
 def execute(typed: dict[str, str]) -> None:
     keys = checked(Keys, typed)
-    result = validate_version(Store(), keys.reference, str(keys.dataset), keys)
+    result = validate_version(Store(adopts_run=True), keys.reference, str(keys.dataset), keys)
     record, scored = result.record, result.scored
     for finding in result.findings:
         print(finding)

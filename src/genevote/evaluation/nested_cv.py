@@ -68,4 +68,4 @@ class NestedCV:
             for cohort, splits in self.permutations
         ]
         test = PermutationTest(arms[name].metrics[METRIC], permuted) if permuted else None
-        return Comparison(self.cohort, self.plan, arms, test)
+        return Comparison(self.cohort, self.plan, arms, test).with_differences()

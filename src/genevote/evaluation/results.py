@@ -1,8 +1,9 @@
 """The results of a comparison, as tables."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -22,8 +23,42 @@ from genevote.models.model import Model
 from genevote.models.steps import Calls
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ArmResult:
+    """One arm's scores on the outer folds, and its model from all samples.
+
+    Attributes
+    ----------
+    metrics : dict of str to float
+        Exactly what a run logs for the arm: each score with `_ci_low` and `_ci_high`, and the
+        paired differences from its twin and from the challenger.
+    model : Model
+        The final model.
+    params : dict
+        The final model's values.
+    predictions : DataFrame
+        `sample`, `repeat`, `fold`, `label`, `predicted` and `p_<class>`, from the outer folds.
+    genes : DataFrame
+        Each gene that any fit chose, with `in_final_model` and `fold_frequency`.
+    gene_sets : list of dict
+        Each outer fold's genes.
+    trials : DataFrame
+        Every trial of every search. Its scores are no estimate of performance.
+    coefficients : DataFrame or None
+        The whole model, for an arm that can write it as a table.
+    panel_curve : DataFrame
+        Accuracy at each panel size; empty for an arm that has no such curve.
+    remarks : list of str
+        What was unusual in the fits.
+
+    Examples
+    --------
+    >>> import genevote as gv
+    >>> result = gv.compare("colon", arms=["svm_all_genes"], cv={"repeats": 1}, n_jobs=1)
+    >>> result.arms["svm_all_genes"].metrics["n_genes"]
+    2000.0
+    """
+
     arm: ArmConfig
     scored: Scored
     metrics: dict[str, float]  # under the names that MLflow shows
@@ -44,6 +79,9 @@ class ArmResult:
     def coefficients(self) -> pd.DataFrame | None:
         return self.arm.load_recipe().coefficients(self.model)
 
+    def __repr__(self) -> str:
+        return f"<genevote arm {self.arm.name}: accuracy {self.metrics['accuracy']:.1%}>"
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -62,13 +100,18 @@ class Comparison:
         return pd.DataFrame(
             {
                 "arm": name,
-                **self.metrics(name),
+                **result.metrics,
                 "twin": result.arm.twin if self.gains(name) else None,
             }
             for name, result in self.arms.items()
         )
 
-    def metrics(self, name: str) -> dict[str, float]:
+    def with_differences(self) -> Self:
+        """With each arm's metrics whole, as they are logged."""
+        arms = {name: replace(arm, metrics=self._metrics(name)) for name, arm in self.arms.items()}
+        return replace(self, arms=arms)
+
+    def _metrics(self, name: str) -> dict[str, float]:
         """An arm's own metrics, and those that set it against others."""
         metrics = self.arms[name].metrics | self.gains(name)
         if name != self.plan.challenger:

@@ -65,12 +65,16 @@ def read_matrix(path: Path, request: Request) -> Matrix:
             read = (
                 geo.read if geo.is_series_matrix(path, request.options.encoding) else delimited.read
             )
-        matrix = read(path, request)
-        if 0 in matrix.values.shape:
-            raise InputError("It holds no expression values. Check layout= and decimal=.")
-        check_size(*matrix.values.shape)
-        refuse_infinite(matrix)
+        matrix = checked_matrix(read(path, request))
     pa.default_memory_pool().release_unused()  # else Arrow holds on to the cells' memory
+    return matrix
+
+
+def checked_matrix(matrix: Matrix) -> Matrix:
+    if 0 in matrix.values.shape:
+        raise InputError("It holds no expression values. Check layout= and decimal=.")
+    check_size(*matrix.values.shape)
+    refuse_infinite(matrix)
     return matrix
 
 

@@ -1,9 +1,7 @@
 """The one gate that all input passes: a sequence of stages, each from a cohort to a cohort."""
 
-import os
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -13,26 +11,12 @@ from genevote.cohort.cohort import Cohort, Finding
 from genevote.cohort.patients import with_patients
 from genevote.cohort.replicates import group_replicates
 from genevote.errors import first_few
+from genevote.io.memory import Source
 from genevote.io.options import CohortOptions
-from genevote.io.sources import given_cohort, read_file
-from genevote.keys import checked
+from genevote.io.sources import given_cohort, read_table
 
 
-def load_cohort(
-    dataset: str | os.PathLike[str], *, split: str | None = None, **keys: Any
-) -> Cohort:
-    """Read and check a catalogue data set or a file.
-
-    The keys are those of `genevote check`: `label`, `sheet`, `group`, `batch`, `classes`,
-    `positive`, `annotation`, `transform`, `layout` and so on. `split` is its `cv.split`.
-
-    >>> load_cohort("colon").X.shape
-    (62, 2000)
-    """
-    return read_cohort(os.fspath(dataset), checked(CohortOptions, keys), split)
-
-
-def read_cohort(data: str | Cohort, options: CohortOptions, split: str | None = None) -> Cohort:
+def read_cohort(data: Source, options: CohortOptions, split: str | None = None) -> Cohort:
     """A cohort to train on."""
     cohort = _labelled(data, options, split)
     cohort = confounders.without_label_copies(cohort)
@@ -45,9 +29,7 @@ def read_cohort(data: str | Cohort, options: CohortOptions, split: str | None = 
     return confounders.with_confounders(cohort, options.batch, options.accept_confounders)
 
 
-def read_labelled(
-    data: str | Cohort, options: CohortOptions, known_genes: Collection[str]
-) -> Cohort:
+def read_labelled(data: Source, options: CohortOptions, known_genes: Collection[str]) -> Cohort:
     """A cohort to validate on, for a model that has these genes and ignores other columns."""
     cohort = replace(_labelled(data, options, None, known_genes), transform="none")
     cohort = with_patients(checks.noting_genes(cohort), options.group)
@@ -55,13 +37,13 @@ def read_labelled(
 
 
 def _labelled(
-    data: str | Cohort, options: CohortOptions, split: str | None, known_genes: Collection[str] = ()
+    data: Source, options: CohortOptions, split: str | None, known_genes: Collection[str] = ()
 ) -> Cohort:
     named = [name for name in (options.label, options.group, options.batch, split) if name]
     if isinstance(data, Cohort):
         cohort = given_cohort(data, options, named)
     else:
-        cohort = read_file(data, options, named, known_genes)
+        cohort = read_table(data, options, named, known_genes)
     if cohort.y is None and not options.label:
         offer = first_few(filter(None, cohort.note_columns()), 12)
         hint = f"No label is named. label= could be one of: {offer}."

@@ -1,4 +1,4 @@
-"""From a file, the catalogue or a user's own `Cohort` to samples with their notes, unchecked."""
+"""From a file, the catalogue or data in memory to samples with their notes, unchecked."""
 
 import os
 from collections.abc import Collection
@@ -14,33 +14,38 @@ from genevote.cohort.clinical import as_notes
 from genevote.cohort.cohort import Cohort, Finding, Notes
 from genevote.cohort.names import distinct, folded, numbered, repeated
 from genevote.errors import InputError, unknown
-from genevote.io import files, sheet
+from genevote.io import files, memory, sheet
 from genevote.io.catalogue import CATALOGUE, read_catalogue
 from genevote.io.limits import check_size
 from genevote.io.matrix import Matrix, Request, refuse_infinite
-from genevote.io.options import FILE_ONLY, CohortOptions, FileOptions
+from genevote.io.memory import Source
+from genevote.io.options import CohortOptions, FileOptions
 
 
-def read_samples(dataset: str, options: FileOptions, known_genes: Collection[str]) -> Cohort:
+def read_samples(source: Source, options: FileOptions, known_genes: Collection[str]) -> Cohort:
     """Every sample, whatever its label, for a model that has these genes."""
-    matrix = _read_matrix(dataset, Request(options, known_genes=known_genes))
-    return _unlabelled(matrix, options, dataset)
+    if isinstance(source, Cohort):
+        reading = options.model_dump(include=set(FileOptions.model_fields))
+        return given_cohort(source, CohortOptions(**reading), [])
+    matrix = _read_matrix(source, Request(options, known_genes=known_genes))
+    return _unlabelled(matrix, options, source)
 
 
-def read_file(
-    dataset: str, options: CohortOptions, named: list[str], known_genes: Collection[str]
+def read_table(
+    source: Source, options: CohortOptions, named: list[str], known_genes: Collection[str]
 ) -> Cohort:
     """The values, with the sheet and annotation joined, and the label if it goes without saying."""
     table, by_position = _read_sheet(options, named)
     known_genes = [*known_genes, *(options.genes or [])]
     matrix = _read_matrix(
-        dataset, Request(options, named, {} if by_position else table, known_genes)
+        source, Request(options, named, {} if by_position else table, known_genes)
     )
-    cohort = _unlabelled(matrix, options, dataset)
+    cohort = _unlabelled(matrix, options, source)
     cohort, offered = _with_sheet(cohort, table, by_position, matrix.samples, options.id)
     cohort = _annotated(cohort, matrix.genes, matrix.gene_notes, options)
-    if dataset in CATALOGUE:
-        cohort = replace(cohort, positive=CATALOGUE[dataset].positive)
+    entry = CATALOGUE.get(source) if isinstance(source, str) else None
+    if entry:
+        cohort = replace(cohort, positive=entry.positive)
     notes = cohort.note_columns()
     guess = (
         labels.default_label(table, [name for name in offered if name not in named])
@@ -49,7 +54,7 @@ def read_file(
     )
     if options.label or guess is None:
         return cohort
-    if dataset not in CATALOGUE:
+    if not entry:
         cohort = cohort.noting(Finding(f"The label is '{guess}'; label= names another."))
     y = pd.Series(labels.note(notes, "label", guess), cohort.X.index, name=guess)
     return replace(cohort, y=y)
@@ -57,9 +62,7 @@ def read_file(
 
 def given_cohort(cohort: Cohort, options: CohortOptions, named: list[str]) -> Cohort:
     """A `Cohort` as a file would have given it: with text for names, and numbers for genes."""
-    for key in FILE_ONLY:
-        if getattr(options, key):
-            raise InputError(f"{key}= says how to read a file, but this is a Cohort. Leave it out.")
+    memory.refuse_file_keys(cohort, options)
     check_size(*cohort.X.shape)
     samples, genes = cohort.sample_ids, list(map(str, cohort.X.columns))
     cohort = cohort.with_distinct_names()
@@ -106,7 +109,10 @@ def _with_sheet(
     return cohort.noting(*findings), [name for name in table if name != id_column]
 
 
-def _read_matrix(dataset: str, request: Request) -> Matrix:
+def _read_matrix(dataset: Source, request: Request) -> Matrix:
+    if not isinstance(dataset, str):
+        memory.refuse_file_keys(dataset, request.options)
+        return memory.read_matrix(dataset, request)
     if dataset in CATALOGUE:
         return read_catalogue(dataset)
     try:
@@ -120,14 +126,14 @@ def _read_matrix(dataset: str, request: Request) -> Matrix:
     return files.read_matrix(path, request)
 
 
-def _unlabelled(matrix: Matrix, options: FileOptions, dataset: str) -> Cohort:
+def _unlabelled(matrix: Matrix, options: FileOptions, source: Source) -> Cohort:
     ids = _or_numbered(matrix.samples or [""] * len(matrix.values), "sample")
     samples = pd.Index(distinct(ids), name="sample")
     genes = distinct(_or_numbered(matrix.genes, "gene"))
     X = pd.DataFrame(matrix.values, samples, genes, copy=False)
     return Cohort(
         X.drop(columns=options.ignore, errors="ignore") if options.ignore else X,
-        name=Path(dataset).name,
+        name=Path(source).name if isinstance(source, str) else memory.NAMELESS,
         notes=pd.DataFrame(matrix.sample_notes, samples),
         repeated_genes=tuple(repeated(matrix.genes)),
         checked_genes=frozenset(genes if matrix.declares_genes else ()),

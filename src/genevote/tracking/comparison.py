@@ -93,7 +93,7 @@ def _log_arm(
     if cohort.positive_class:
         tags["positive"] = cohort.positive_class
     with open_run(parent.store, arm, parent) as run:
-        run.log(params=result.params, metrics=comparison.metrics(arm), tags=tags)
+        run.log(params=result.params, metrics=result.metrics, tags=tags)
         _log_dataset(run, cohort)
         with run.artifacts() as folder:
             write_predictions(result.scored, folder)

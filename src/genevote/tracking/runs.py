@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import mlflow
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
 
@@ -73,14 +74,16 @@ def open_run(
 ) -> Iterator[Run]:
     """A run that ends as FINISHED, FAILED or KILLED.
 
-    Without a parent, this is the run that `mlflow run` made, if it made one.
+    Without a parent, it is the child of the caller's active run, if there is one. On the command
+    line, it is the run that `mlflow run` made, if it made one.
     """
     store.check_writable()
     client = store.client
-    if given := reopen or (None if parent else os.environ.get("MLFLOW_RUN_ID")):
+    adopted = os.environ.get("MLFLOW_RUN_ID") if store.adopts_run and not parent else None
+    if given := reopen or adopted:
         info = store.find_run(given).info
         client.update_run(given, status="RUNNING", name=name)
-    elif parent is not None:
+    elif parent := parent or _callers_run(store):
         tags = {"mlflow.parentRunId": parent.id}
         info = client.create_run(parent.experiment_id, run_name=name, tags=tags).info
     else:
@@ -97,3 +100,14 @@ def open_run(
         if isinstance(error, MlflowException) and has_server:
             raise InputError(f"The MLflow server failed or went away: {reason(error)}") from error
         raise
+
+
+def _callers_run(store: Store) -> Run | None:
+    """The active run, or the one that `mlflow run` made for a script that has not started it."""
+    active = mlflow.active_run()
+    run_id = active.info.run_id if active else os.environ.get("MLFLOW_RUN_ID")
+    if not run_id or not store.is_current:
+        return None
+    if store.experiment_name:  # a child may be in another experiment than its parent
+        return Run(store, store.current_experiment(), run_id)
+    return Run(store, store.find_run(run_id).info.experiment_id, run_id)

@@ -1,6 +1,5 @@
 """The connection to MLflow's store."""
 
-import logging
 import os
 import shlex
 import shutil
@@ -24,21 +23,29 @@ from genevote.tracking.relocation import mend, stale_paths
 UI_HOST, UI_PORT = "127.0.0.1", 5000
 SERVER_SCHEMES = ("http://", "https://")
 
-# MLflow logs a database's error with its traceback, and then raises it too.
-logging.getLogger("mlflow.store.db.utils").addFilter(lambda record: not record.exc_info)
-
 
 class Store:
-    """An embedded SQLite store, or whatever `MLFLOW_TRACKING_URI` names."""
+    """The store at a URI, or else the one that MLflow is set to: by default an SQLite file."""
 
-    def __init__(self) -> None:
-        self.uri = mlflow.get_tracking_uri()
-        self.registry_uri = mlflow.get_registry_uri()
+    def __init__(
+        self,
+        uri: str | None = None,
+        experiment_name: str | None = None,
+        *,
+        adopts_run: bool = False,
+    ) -> None:
+        current, registry = mlflow.get_tracking_uri(), mlflow.get_registry_uri()
+        self.uri = str(uri or current)
+        self.registry_uri = self.uri if registry == current else registry
+        self.experiment_name, self.adopts_run = experiment_name, adopts_run
+        # The active run and the set experiment belong to the store that MLflow is set to.
+        self.is_current = (sqlite_file(self.uri) or self.uri) == (sqlite_file(current) or current)
         self.database = sqlite_file(self.uri)
         self.is_read_only = self.database is not None and _is_read_only(self.database)
+        setting = "tracking_uri=" if uri else "MLFLOW_TRACKING_URI"
         # Processes that create a database together break it for good.
         lock = nullcontext() if self.is_read_only else self.lock()
-        with _opening(self.uri, "MLFLOW_TRACKING_URI"), lock:
+        with _opening(self.uri, setting), lock:
             with _removed_if_half_made(self.database):
                 self._connect(self.uri)
             self._follow_move()
@@ -88,14 +95,16 @@ class Store:
             )
 
     def current_experiment(self) -> str:
-        name = os.environ.get("MLFLOW_EXPERIMENT_NAME")
-        if name:
+        # `mlflow.set_experiment` sets the number, and beats a name in the environment.
+        number = os.environ.get("MLFLOW_EXPERIMENT_ID") if self.is_current else None
+        name = None if number else os.environ.get("MLFLOW_EXPERIMENT_NAME")
+        if name := self.experiment_name or name:
             with self.lock():
                 experiment = self.client.get_experiment_by_name(name)
                 if experiment is None:
                     return self.client.create_experiment(name)
         else:
-            experiment = self._experiment(os.environ.get("MLFLOW_EXPERIMENT_ID", "0"))
+            experiment = self._experiment(number or "0")
         if experiment.lifecycle_stage != "active":
             raise InputError(
                 f"The experiment '{experiment.name}' was deleted. Name another with "

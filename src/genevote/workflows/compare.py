@@ -1,32 +1,104 @@
 """A nested comparison from Python, without MLflow."""
 
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from genevote.cohort.cohort import Cohort
-from genevote.config.compose import compose_run
-from genevote.evaluation.nested_cv import NestedCV
-from genevote.evaluation.preflight import check_plan
-from genevote.evaluation.results import Comparison
+from genevote.config.compose import compose_sweep
+from genevote.errors import machine_failures
 from genevote.evaluation.workers import run_jobs
-from genevote.io.load import read_cohort
+from genevote.io.memory import Data
+from genevote.workflows.comparison import Comparison
 from genevote.workflows.compute import workers
+from genevote.workflows.keywords import Arms, Transform, keys_of, refuse_idle
+from genevote.workflows.points import prepare, refuse_sweep, without_data
+from genevote.workflows.progress import progress_bar
+
+NEED_MLFLOW = ("name", "store_samples", "resume", "tracking_uri", "experiment_name")
 
 
-def compare(cohort: Cohort | str, **keys: Any) -> Comparison:
-    """Score arms on the same outer folds. The keys are those of `genevote run`.
+def compare(
+    data: Data | None = None,
+    *,
+    label: str | None = None,
+    sheet: str | os.PathLike[str] | None = None,
+    group: str | None = None,
+    batch: str | None = None,
+    classes: Sequence[str | int] | None = None,
+    positive: str | int | None = None,
+    transform: Transform | None = None,
+    arms: Arms | None = None,
+    challenger: str | None = None,
+    max_genes: int | None = None,
+    seed: int | None = None,
+    cv: Mapping[str, Any] | None = None,
+    search: Mapping[str, Any] | None = None,
+    permutations: int | None = None,
+    n_jobs: int | None = None,
+    experiment: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> Comparison:
+    """Score arms on the same outer folds, under nested cross-validation. Nothing is logged.
 
-    The result's `table` has one row an arm, and each of its `arms` has the DataFrames
-    `predictions`, `genes` and `trials`.
+    A parameter that is left out has the experiment's value, or else the default given here.
 
+    Parameters
+    ----------
+    data : str, path, DataFrame, AnnData or Cohort
+        A string is a catalogue name, or else a path. It may be left out with `experiment`.
+    label, sheet, group, batch, classes, positive, transform : optional
+        How to read the data, as in `load_cohort`.
+    arms : list, optional
+        The arms to compare; else auto, both papers with their tuned twins, and svm_all_genes.
+    challenger : str, optional
+        The arm that the others are set against; else auto, efsm_tuned, pcc_tuned or the first.
+    max_genes : int, optional
+        The most genes that auto may use.
+    seed : int, default=0
+        Decides the folds and the searches.
+    cv : dict, default={"folds": 5, "repeats": 3, "inner_folds": 5}
+        Any of these, or "split": a column whose values are left out in turn.
+    search : dict, default={"trials": 50, "prune": True, "sampler": "TPESampler"}
+        Any of these, or "sampler_options".
+    permutations : int, default=0
+        Label permutations of the challenger, for a p-value.
+    n_jobs : int, optional
+        Worker processes; else every core that memory allows.
+    experiment : str or path, optional
+        A named experiment or a YAML file of keys. The other parameters beat it.
+    **keys
+        Any other key of `genevote run`: `layout="genes_in_rows"`, `compute="dask"`, an arm's
+        parameters as in `efsm={"max_depth": 3}`, or dotted, as in `**{"cv.folds": 10}`.
+
+    Returns
+    -------
+    Comparison
+        Its `table` has one row an arm, and `arms` holds each one's results and final model.
+
+    Raises
+    ------
+    InputError
+        Before anything is fitted, if a key is wrong or would have no effect, if the keys make a
+        sweep, or if the data would give a score that cannot be trusted.
+
+    Examples
+    --------
     >>> result = compare("colon", arms=["svm_all_genes"], cv={"repeats": 1}, n_jobs=1)
     >>> result.arms["svm_all_genes"].predictions.shape
     (62, 7)
     """
-    config = compose_run({"dataset": cohort.name if isinstance(cohort, Cohort) else cohort, **keys})
-    cohort = read_cohort(cohort, config, config.cv.split)
-    plan = config.plan()
-    check_plan(plan)
-    nested_cvs = [NestedCV.of(cohort, plan)]
-    with workers(config, nested_cvs) as n_jobs:
-        fits = dict(run_jobs(nested_cvs, n_jobs))
-    return nested_cvs[0].comparison([fits[key] for key in sorted(fits)])
+    keys = keys_of(locals())
+    refuse_idle(keys, NEED_MLFLOW, "`compare` logs nothing. Use `genevote.run`")
+    refuse_idle(keys, ["skip_missing"], "there is one data set. Use `genevote.sweep`")
+    keys, sources = without_data(keys)
+    configs = compose_sweep(keys)
+    refuse_sweep(len(configs), "compare")
+    with machine_failures():
+        (nested_cv,) = prepare(configs, sources).nested_cvs
+        fits = {}
+        bar = progress_bar(nested_cv.cohort.name, len(nested_cv.jobs))
+        with bar, workers(configs[0], [nested_cv]) as pool:
+            for key, fit in run_jobs([nested_cv], pool):
+                fits[key] = fit
+                bar.update()
+        return Comparison.of(nested_cv.comparison([fits[key] for key in sorted(fits)]))

@@ -1,29 +1,31 @@
 """What a run must have kept the same in order to go on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from genevote.config.compose import compose_runs
+from genevote.config.compose import compose_sweep
 from genevote.config.schema import RunConfig
 from genevote.errors import InputError
 from genevote.evaluation.nested_cv import NestedCV
 from genevote.io.catalogue import CATALOGUE
+from genevote.io.memory import IN_MEMORY
 from genevote.keys import dotted
 from genevote.tracking.store import Store
 from genevote.workflows.checkpoint import Checkpoint, code_version
+from genevote.workflows.points import Points, Sources, prepare
 
 FREE_TO_CHANGE = ("n_jobs", "compute", "store_samples")
 PATH_KEYS = ("dataset", "sheet", "annotation")
 
+Compose = Callable[[Mapping[str, Any]], list[RunConfig]]  # the given keys over a saved config
 
-def record_start(
-    checkpoint: Checkpoint, configs: Sequence[RunConfig], nested_cvs: Sequence[NestedCV]
-) -> None:
+
+def record_start(checkpoint: Checkpoint, points: Points) -> None:
     start = {
         "version": code_version(),
-        "configs": [_from_anywhere(config) for config in configs],
-        "data": [_data_identity(nested_cv) for nested_cv in nested_cvs],
+        "configs": [_from_anywhere(config) for config in points.configs],
+        "data": [_data_identity(nested_cv) for nested_cv in points.nested_cvs],
     }
     checkpoint.note("start", start)
 
@@ -32,10 +34,11 @@ def find_checkpoint(store: Store, run_id: str) -> Checkpoint:
     """That of the run, or of the sweep that it belongs to."""
     checkpoint = Checkpoint(run_id)
     run = store.find_run(run_id)
-    if checkpoint.recall("start"):
-        return checkpoint
-    if parent := run.data.tags.get("mlflow.parentRunId"):
-        return find_checkpoint(store, parent)
+    holder: str | None = run_id
+    while holder:
+        if Checkpoint(holder).recall("start"):
+            return Checkpoint(holder)
+        holder = store.find_run(holder).data.tags.get("mlflow.parentRunId")
     if run.info.status == "FINISHED":
         raise InputError(f"Run {run_id} has finished, so there is nothing to resume.")
     raise InputError(
@@ -44,7 +47,32 @@ def find_checkpoint(store: Store, run_id: str) -> Checkpoint:
     )
 
 
-def saved_configs(checkpoint: Checkpoint, keys: Mapping[str, str]) -> list[RunConfig]:
+def resumed_points(checkpoint: Checkpoint, compose: Compose, sources: Sources) -> Points:
+    points = prepare(_saved_configs(checkpoint, compose), sources)
+    identities = checkpoint.recall("start")["data"]
+    for nested_cv, identity in zip(points.nested_cvs, identities, strict=True):
+        if _data_identity(nested_cv) != identity:
+            raise InputError(
+                f"The data of {nested_cv.cohort.name} have changed since the run began. Start anew."
+            )
+    return points
+
+
+def composed_again(keys: Mapping[str, Any], saved: Mapping[str, Any]) -> list[RunConfig]:
+    """A Python call's keys over a saved config, which holds the experiment's values already."""
+    given = dict(dotted({key: value for key, value in keys.items() if key != "sweep"}))
+    if (experiment := given.pop("experiment", None)) and str(experiment) != saved["experiment"]:
+        raise InputError("The config has changed at experiment. Leave it out, or start anew.")
+    swept = dict(dotted(keys.get("sweep") or {}))
+    kept = {
+        key: value
+        for key, value in dotted(saved)
+        if key not in swept and not key.startswith(("compute.", "experiment"))
+    }
+    return compose_sweep(kept | given | {"sweep": swept})
+
+
+def _saved_configs(checkpoint: Checkpoint, compose: Compose) -> list[RunConfig]:
     """The run's own configs. Typed keys may repeat them, or change where the work is done."""
     start = checkpoint.recall("start")
     if start["version"] != code_version():
@@ -53,7 +81,7 @@ def saved_configs(checkpoint: Checkpoint, keys: Mapping[str, str]) -> list[RunCo
         )
     configs = []
     for saved in start["configs"]:
-        points = compose_runs(keys, saved)
+        points = compose(saved)
         changes = [_changed_keys(saved, _from_anywhere(point)) for point in points]
         if all(changes):
             raise InputError(
@@ -66,14 +94,6 @@ def saved_configs(checkpoint: Checkpoint, keys: Mapping[str, str]) -> list[RunCo
     return configs
 
 
-def check_same_data(checkpoint: Checkpoint, nested_cvs: Sequence[NestedCV]) -> None:
-    for nested_cv, identity in zip(nested_cvs, checkpoint.recall("start")["data"], strict=True):
-        if _data_identity(nested_cv) != identity:
-            raise InputError(
-                f"The data of {nested_cv.cohort.name} have changed since the run began. Start anew."
-            )
-
-
 def _data_identity(nested_cv: NestedCV) -> list[Any]:
     folds = nested_cv.cohort.folds
     return [nested_cv.cohort.digest, None if folds is None else folds.tolist()]
@@ -82,10 +102,10 @@ def _data_identity(nested_cv: NestedCV) -> list[Any]:
 def _from_anywhere(config: RunConfig) -> dict[str, Any]:
     """The config with absolute paths."""
     values = config.resolved() | {"experiment": config.experiment}
-    paths = {key: values[key] for key in PATH_KEYS if values[key] and values[key] not in CATALOGUE}
-    return values | {
-        key: str(Path(str(path)).expanduser().absolute()) for key, path in paths.items()
-    }
+    for key in PATH_KEYS:
+        if (path := values[key]) and path not in CATALOGUE and not path.endswith(IN_MEMORY):
+            values[key] = str(Path(path).expanduser().absolute())
+    return values
 
 
 def _changed_keys(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,20 @@ from genevote.io.limits import check_memory, check_size
 from genevote.io.matrix import Matrix, Request
 
 
+@runtime_checkable
+class AnnData(Protocol):
+    """What is read of an `anndata.AnnData`, whose package is an extra."""
+
+    @property
+    def X(self) -> Any: ...
+    @property
+    def obs(self) -> Any: ...
+    @property
+    def var(self) -> Any: ...
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+
 def read(path: Path, request: Request) -> Matrix:
     try:
         import anndata
@@ -24,15 +39,21 @@ def read(path: Path, request: Request) -> Matrix:
     with warnings.catch_warnings(action="ignore"):  # about old encodings and repeated names
         data = anndata.read_h5ad(path, backed="r")
     try:
-        check_size(*data.shape)
-        check_memory(data.n_obs * data.n_vars)
-        values = data.X[:]
+        return from_anndata(data)
     finally:
         data.file.close()
+
+
+def from_anndata(data: AnnData) -> Matrix:
+    check_size(*data.shape)
+    check_memory(data.shape[0] * data.shape[1])
+    if data.X is None:
+        raise InputError("Its X is empty. Put the expression values there.")
+    values = data.X[:]
     return Matrix(
-        np.asarray(values.toarray() if sparse.issparse(values) else values, dtype=np.float64),
-        list(map(str, data.obs_names)),
-        list(map(str, data.var_names)),
+        np.array(values.toarray() if sparse.issparse(values) else values, dtype=np.float64),
+        list(map(str, data.obs.index)),
+        list(map(str, data.var.index)),
         sample_notes=_notes(data.obs),
         gene_notes=_notes(data.var),
     )
