@@ -10,7 +10,7 @@ import pytest
 from support import QUICK, refusal, simulated, succeeds, write_cohort
 
 from genevote import Cohort
-from genevote.cli import predict
+from genevote.workflows import predict
 
 PREDICT = ["predict", "model=m@challenger", "dataset=t.csv"]
 

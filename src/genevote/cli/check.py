@@ -8,6 +8,7 @@ from genevote.io.load import read_cohort
 from genevote.io.options import CohortOptions
 from genevote.keys import key_help
 from genevote.reporting.console import describe_cohort
+from genevote.workflows.check import run_findings
 
 
 def describe_keys() -> str:
@@ -23,16 +24,5 @@ def execute(keys: dict[str, str]) -> None:
     for config in compose_runs(keys):
         cohort = read_cohort(str(config.dataset), config, config.cv.split)
         print(describe_cohort(cohort), *cohort.findings, sep="\n")
-        if cohort.y is None:
-            continue
-        try:
-            splits = outer_splits(cohort, config.cv, config.seed)
-        except InputError as error:
-            if len(cohort.classes) < 2:  # one class is a mistake, not a finding
-                raise
-            print(f"Warning: A run would be refused. {error}")
-        else:
-            for finding in split_findings(cohort, config.cv, splits):
-                print(finding)
-            if any(finding.stops_a_run for finding in cohort.findings):
-                print("Warning: A run would be refused, for what is confounded with the label.")
+        for finding in run_findings(cohort, config):
+            print(finding)

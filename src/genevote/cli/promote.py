@@ -1,31 +1,26 @@
 """`genevote promote`."""
 
-from pydantic import Field
-
-from genevote.cli.model_keys import VersionKeys
 from genevote.keys import checked, key_help
 from genevote.reporting.console import text_table
-from genevote.tracking.promotion import promote, review
-from genevote.tracking.store import Store
-
-
-class Keys(VersionKeys):
-    force: bool = Field(default=False, description="promote in spite of objections, on record")
+from genevote.tracking.promotion import Promotion, PromotionRefused
+from genevote.workflows.registry import PromoteKeys, promote
 
 
 def describe_keys() -> str:
-    return f"{key_help(Keys)}\n\nA name alone means its challenger."
+    return f"{key_help(PromoteKeys)}\n\nA name alone means its challenger."
 
 
 def execute(typed: dict[str, str]) -> None:
-    keys, store = checked(Keys, typed), Store()
-    promotion = review(store, keys.reference)
-    name, version = promotion.name, promotion.version
-    if promotion.champion == version:
-        print(f"Version {version} of {name} is the champion already.")
-        return
+    keys = checked(PromoteKeys, typed)
+    try:
+        promotion = promote(keys.reference, force=keys.force)
+    except PromotionRefused as refusal:
+        _print_evidence(refusal.promotion)
+        raise
+    if promotion.champion != promotion.version:
+        _print_evidence(promotion)
+    print(promotion.outcome)
+
+
+def _print_evidence(promotion: Promotion) -> None:
     print(text_table(promotion.table), "", *promotion.evidence, sep="\n")
-    promote(store, promotion, force=keys.force)
-    overridden = "; ".join(promotion.objections)
-    forced = f", by force, although {overridden}" if overridden else ""
-    print(f"{name}@champion is now version {version}{forced}.")

@@ -1,7 +1,7 @@
 """Weighs a version against the champion, and promotes it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
@@ -15,20 +15,87 @@ from genevote.tracking.champion import current_champion, history_of, move_champi
 from genevote.tracking.evidence import UNREADABLE, read_scored
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import records_of_arm
+from genevote.tracking.version_table import version_table
+from genevote.reporting.notebook import Summary
 
 LONGEST_OBJECTIONS = 2000  # characters, in the tag that records a move
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Promotion:
-    """The case for and against making a version the champion."""
+    """The case for and against making a version the champion. A notebook shows it as a table.
+
+    Attributes
+    ----------
+    name : str
+        The registered model.
+    version : str
+        The version that was weighed.
+    champion : str or None
+        The champion until then, with which it was compared.
+    table : DataFrame
+        The two versions' rows of `list_models`.
+    evidence : list of str
+        Their validations and paired differences, in words.
+    objections : list of str
+        What speaks against the version.
+    is_promoted : bool
+        Whether the version is the champion now.
+
+    Examples
+    --------
+    >>> gv.promote("er").outcome  # doctest: +SKIP
+    'er@champion is now version 1.'
+    """
 
     name: str
     version: str
-    champion: str | None  # the one that it was compared with
-    table: pd.DataFrame  # the two versions' rows of `genevote models`
+    champion: str | None
+    table: pd.DataFrame
     evidence: list[str]
     objections: list[str]
+    is_promoted: bool = False
+
+    @property
+    def outcome(self) -> str:
+        """What became of it, in one sentence."""
+        reasons = "; ".join(self.objections)
+        if self.version == self.champion:
+            return f"Version {self.version} of {self.name} is the champion already."
+        if not self.is_promoted:
+            return f"Version {self.version} is not promoted: {reasons or 'it was only reviewed'}."
+        forced = f", by force, although {reasons}" if reasons else ""
+        return f"{self.name}@champion is now version {self.version}{forced}."
+
+    def __repr__(self) -> str:
+        return Summary(self.outcome, [self.table], self.evidence).text()
+
+    def _repr_html_(self) -> str:
+        return Summary(self.outcome, [self.table], self.evidence).html()
+
+
+class PromotionRefused(InputError):
+    """`promote` found objections, and moved no alias.
+
+    Attributes
+    ----------
+    promotion : Promotion
+        The `objections`, the `evidence` and the `table`.
+
+    Examples
+    --------
+    >>> try:  # doctest: +SKIP
+    ...     gv.promote("er")
+    ... except gv.PromotionRefused as refusal:
+    ...     print(refusal.promotion.objections)
+    """
+
+    def __init__(self, promotion: Promotion) -> None:
+        super().__init__(promotion)
+        self.promotion = promotion
+
+    def __str__(self) -> str:
+        return f"{self.promotion.outcome} force=true overrides this."
 
 
 def review(store: Store, reference: str) -> Promotion:
@@ -36,7 +103,7 @@ def review(store: Store, reference: str) -> Promotion:
     version = versions.find_version(store, reference, "challenger")
     name, number = version.name, str(version.version)
     champion = current_champion(versions.existing_model(store, name))
-    table = versions.version_table(store, name)
+    table = version_table(store, name)
     table = table[table["version"].isin([number, champion])]
     if champion == number:
         return Promotion(name, number, champion, table, [], [])
@@ -58,15 +125,14 @@ def review(store: Store, reference: str) -> Promotion:
     return Promotion(name, number, champion, table, lines, list(objections(ours, differences)))
 
 
-def promote(store: Store, promotion: Promotion, *, force: bool = False) -> None:
+def make_champion(store: Store, promotion: Promotion, *, force: bool = False) -> Promotion:
     """Move the alias, if there is no objection or `force` overrides it."""
     reasons = "; ".join(promotion.objections)
     if reasons and not force:
-        raise InputError(
-            f"Version {promotion.version} is not promoted: {reasons}. force=true overrides this."
-        )
+        raise PromotionRefused(promotion)
+    promoted = replace(promotion, is_promoted=True)
     if promotion.version == promotion.champion:
-        return
+        return promoted
     with store.lock():
         model = versions.existing_model(store, promotion.name)
         if current_champion(model) != promotion.champion:
@@ -76,6 +142,7 @@ def promote(store: Store, promotion: Promotion, *, force: bool = False) -> None:
         history = [*history_of(store, model), promotion.version]
         overrode = reasons[:LONGEST_OBJECTIONS]
         move_champion(store, model, history, "promote", force=bool(reasons), overrode=overrode)
+    return promoted
 
 
 def evidence_of(store: Store, version: ModelVersion) -> Evidence:

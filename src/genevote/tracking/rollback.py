@@ -23,8 +23,25 @@ from genevote.tracking.versions import all_versions, existing_model, find_versio
 
 @dataclass(frozen=True)
 class Rollback:
+    """An earlier champion that was restored.
+
+    Attributes
+    ----------
+    name : str
+        The registered model.
+    version : str
+        The champion now.
+    replaced : str or None
+        The champion until then.
+
+    Examples
+    --------
+    >>> gv.rollback("er").version  # doctest: +SKIP
+    '1'
+    """
+
     name: str
-    version: str  # the champion now
+    version: str
     replaced: str | None
 
 

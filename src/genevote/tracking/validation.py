@@ -1,4 +1,4 @@
-"""Validates a registered version, and logs the result."""
+"""What a validation leaves in MLflow."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from genevote.evaluation.results import flattened
 from genevote.evaluation.scoring import Scored
 from genevote.io.load import read_labelled
 from genevote.io.options import CohortOptions, LabelOptions, ValidationOptions
+from genevote.reporting.notebook import Summary, warnings_of
 from genevote.reporting.score_figures import confusion_figure, roc_figure
 from genevote.spreadsheet import write_csv
 from genevote.tracking.evidence import write_predictions
@@ -25,27 +26,69 @@ from genevote.tracking.validation_records import PREFIX, blank_record, save_reco
 from genevote.tracking.versions import find_version, model_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class LoggedValidation:
+    """A version's scores on an independent cohort. A notebook shows it as a table.
+
+    Attributes
+    ----------
+    metrics : dict of str to float
+        As they are logged: each score with `_ci_low` and `_ci_high`, and `n_samples`.
+    predictions : DataFrame
+        `sample`, `label`, `predicted`, `p_<class>` and `warning` of each sample that was scored.
+    findings : list of Finding
+        What was decided about the data, and which samples were left out and why.
+    failure : str or None
+        Why the validation failed, if it did. `promote` holds that against the version.
+    run_id : str
+        Its MLflow run.
+    link : str
+        The run's page.
+
+    Examples
+    --------
+    >>> result = gv.validate("er", "other.csv", label="type")  # doctest: +SKIP
+    >>> result.metrics["balanced_accuracy"], result.failure  # doctest: +SKIP
+    """
+
     record: ValidationRecord
     scored: Scored
+    metrics: dict[str, float]
     findings: list[Finding]
-    link: str  # to its run
+    link: str
 
+    @property
+    def predictions(self) -> pd.DataFrame:
+        return self.scored.predictions
 
-def validate_version(
-    store: Store, reference: str, dataset: str, options: ValidationOptions
-) -> LoggedValidation:
-    """Score a version on a labelled file. A name alone means its challenger."""
-    version = find_version(store, reference, "challenger")
-    model = model_of(store, version)
-    reading = CohortOptions(**options.model_dump(include=set(LabelOptions.model_fields)))
-    cohort = read_labelled(dataset, reading, known_genes=model.genes)
-    training = training_patients(store, str(version.run_id))
-    positive = version.tags.get("positive")
-    result = validate(model, cohort, positive, training, options.same_patients)
-    params = {"model": reference, "dataset": dataset} | options.model_dump(exclude_none=True)
-    return log_validation(store, version, cohort, result, params)
+    @property
+    def failure(self) -> str | None:
+        return self.record.failure
+
+    @property
+    def run_id(self) -> str:
+        return self.record.run_id
+
+    def describe_failure(self) -> str:
+        return f"Failed: {self.failure}. `promote` will hold this against the model."
+
+    def summary(self) -> Summary:
+        record, scored = self.record, self.scored
+        positive = f"; positive class: {scored.positive}" if scored.positive else ""
+        title = (
+            f"{record.model} version {record.version} on {record.cohort}: "
+            f"{len(scored.predictions):,} samples scored{positive}"
+        )
+        lines = warnings_of(self.findings)
+        if self.failure:
+            lines.append(self.describe_failure())
+        return Summary(title, [_score_table(scored), confusion_table(scored)], lines, self.link)
+
+    def __repr__(self) -> str:
+        return self.summary().text()
+
+    def _repr_html_(self) -> str:
+        return self.summary().html()
 
 
 def log_validation(
@@ -73,7 +116,14 @@ def log_validation(
             _write_artifacts(result, title, folder)
         link = PREFIX + cohort.digest[:8]
         store.client.set_model_version_tag(version.name, version.version, link, run.id)
-    return LoggedValidation(record, scored, result.findings, run.link)
+    return LoggedValidation(record, scored, metrics, result.findings, run.link)
+
+
+def _score_table(scored: Scored) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"metric": name, "score": f"{e.value:.3f}", "95% interval": f"{e.low:.3f} to {e.high:.3f}"}
+        for name, e in scored.estimates.items()
+    )
 
 
 def confusion_table(scored: Scored) -> pd.DataFrame:
