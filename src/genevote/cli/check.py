@@ -3,7 +3,6 @@
 from genevote.config.compose import compose_runs
 from genevote.config.schema import RunConfig
 from genevote.errors import InputError
-from genevote.evaluation.splits import outer_splits, split_findings
 from genevote.io.load import read_cohort
 from genevote.io.options import CohortOptions
 from genevote.keys import key_help

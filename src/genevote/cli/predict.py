@@ -3,16 +3,14 @@
 import sys
 
 from genevote.errors import first_few
-from genevote.io.sources import read_samples
 from genevote.keys import checked, key_help
-from genevote.models.whole_file import call_file
 from genevote.spreadsheet import write_csv
 from genevote.workflows.output import data_stdout
 from genevote.workflows.predict import (
     PredictKeys,
+    call_samples,
     calls_file,
     registered_model,
-    call_samples,
     write_calls,
 )
 

@@ -1,15 +1,12 @@
 """`genevote ui`."""
 
 import os
-import socket
-import sys
 
 from pydantic import Field
 
-from genevote.errors import InputError
 from genevote.keys import Strict, checked, key_help
-from genevote.tracking.store import UI_HOST, UI_PORT
 from genevote.tracking.connection import open_store
+from genevote.tracking.store import UI_PORT
 from genevote.workflows.ui import ENVIRONMENT, ui_of
 
 

@@ -10,13 +10,13 @@ from genevote.errors import InputError
 from genevote.evaluation.promotion import METRIC, Evidence, objections, paired
 from genevote.evaluation.results import flattened
 from genevote.reporting.console import percent_interval
+from genevote.reporting.notebook import Summary
 from genevote.tracking import versions
 from genevote.tracking.champion import current_champion, history_of, move_champion
 from genevote.tracking.evidence import UNREADABLE, read_scored
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import records_of_arm
 from genevote.tracking.version_table import version_table
-from genevote.reporting.notebook import Summary
 
 LONGEST_OBJECTIONS = 2000  # characters, in the tag that records a move
 

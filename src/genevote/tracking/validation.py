@@ -9,21 +9,17 @@ from mlflow.entities.model_registry import ModelVersion
 from genevote.cohort.cohort import Cohort, Finding
 from genevote.evaluation.identity import content_digest
 from genevote.evaluation.metrics import confusion
-from genevote.evaluation.new_samples import Validation, validate
+from genevote.evaluation.new_samples import Validation
 from genevote.evaluation.promotion import ValidationRecord
 from genevote.evaluation.results import flattened
 from genevote.evaluation.scoring import Scored
-from genevote.io.load import read_labelled
-from genevote.io.options import CohortOptions, LabelOptions, ValidationOptions
 from genevote.reporting.notebook import Summary, warnings_of
 from genevote.reporting.score_figures import confusion_figure, roc_figure
 from genevote.spreadsheet import write_csv
 from genevote.tracking.evidence import write_predictions
-from genevote.tracking.patients import training_patients
 from genevote.tracking.runs import open_run
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import PREFIX, blank_record, save_record, with_result
-from genevote.tracking.versions import find_version, model_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)

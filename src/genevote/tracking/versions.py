@@ -3,16 +3,14 @@
 import json
 import re
 
-import pandas as pd
 from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError, first_few
 from genevote.models.model import Model
 from genevote.models.storage import read_model
-from genevote.reporting.console import percent_interval
 from genevote.tracking.champion import notice_champion
-from genevote.tracking.registry import VERSION_SCORES, find_model
+from genevote.tracking.registry import find_model
 from genevote.tracking.store import Store, all_pages
 
 

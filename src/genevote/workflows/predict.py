@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 from pydantic import Field
 
-from genevote.cohort.cohort import Cohort
 from genevote.cohort.names import numbered
 from genevote.errors import machine_failures
 from genevote.io.formats.parquet import texts

@@ -14,16 +14,13 @@ from genevote.config.compose import compose_file, compose_run
 from genevote.errors import InputError, unknown
 from genevote.evaluation.splits import derived_seed
 from genevote.io.download import Unavailable
-from genevote.keys import Names, Strict, checked, key_help
+from genevote.keys import Names, Strict
 from genevote.papers import correlation, voting
 from genevote.papers.cells import side_by_side
 from genevote.reporting import paper_figures
-from genevote.reporting.console import text_table
-from genevote.reporting.paper_pages import HEADLINES, TITLES
-from genevote.reporting.paper_tables import LEGEND
+from genevote.tracking.connection import open_store
 from genevote.tracking.reproduction import log_paper
 from genevote.tracking.runs import open_run
-from genevote.tracking.connection import open_store
 from genevote.workflows.listener import SILENT, Listener
 from genevote.workflows.load import load_cohort
 from genevote.workflows.progress import progress_bar
@@ -48,7 +45,9 @@ class Reproduction:
     link: str  # to its run
 
 
-def reproduce(keys: ReproduceKeys, listener: Listener = SILENT, *, adopts_run: bool = False) -> Reproduction:
+def reproduce(
+    keys: ReproduceKeys, listener: Listener = SILENT, *, adopts_run: bool = False
+) -> Reproduction:
     design = compose_file("reproduce")
     wanted = _wanted_datasets(keys, design)
     cohorts, missing = _load({name for names in wanted.values() for name in names}, listener)
@@ -87,7 +86,9 @@ def _load(names: set[str], listener: Listener) -> tuple[dict[str, Cohort], list[
     return cohorts, list(missing)
 
 
-def _voting(cohorts: list[Cohort], asked: list[str], design: Any, keys: ReproduceKeys) -> Reproduced:
+def _voting(
+    cohorts: list[Cohort], asked: list[str], design: Any, keys: ReproduceKeys
+) -> Reproduced:
     outcomes = {}
     for cohort in cohorts:
         jobs = [(cohort.samples, split) for split in _voting_splits(cohort.name, design, keys)]
@@ -119,7 +120,9 @@ def _voting_splits(dataset: str, design: Any, keys: ReproduceKeys) -> Iterator[v
         )
 
 
-def _correlation(cohorts: list[Cohort], asked: list[str], design: Any, keys: ReproduceKeys) -> Reproduced:
+def _correlation(
+    cohorts: list[Cohort], asked: list[str], design: Any, keys: ReproduceKeys
+) -> Reproduced:
     cv = {"folds": design["folds"], "repeats": keys.splits or design["repeats"]}
     plan = compose_run({"arms": ["pcc_paper"], "cv": cv, "seed": keys.seed}).plan()
     measurements = []
@@ -132,7 +135,9 @@ def _correlation(cohorts: list[Cohort], asked: list[str], design: Any, keys: Rep
     return cells, paper_figures.correlation_figures(cells)
 
 
-def _in_parallel(measure: Callable[..., Any], jobs: list[Any], title: str, keys: ReproduceKeys) -> list[Any]:
+def _in_parallel(
+    measure: Callable[..., Any], jobs: list[Any], title: str, keys: ReproduceKeys
+) -> list[Any]:
     parallel = joblib.Parallel(keys.n_jobs or -1, return_as="generator")
     results = []
     with progress_bar(title, len(jobs)) as bar:
