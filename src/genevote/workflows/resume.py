@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from genevote.config.compose import compose_sweep
 from genevote.config.schema import RunConfig
 from genevote.errors import InputError
 from genevote.evaluation.nested_cv import NestedCV
@@ -56,20 +55,6 @@ def resumed_points(checkpoint: Checkpoint, compose: Compose, sources: Sources) -
                 f"The data of {nested_cv.cohort.name} have changed since the run began. Start anew."
             )
     return points
-
-
-def composed_again(keys: Mapping[str, Any], saved: Mapping[str, Any]) -> list[RunConfig]:
-    """A Python call's keys over a saved config, which holds the experiment's values already."""
-    given = dict(dotted({key: value for key, value in keys.items() if key != "sweep"}))
-    if (experiment := given.pop("experiment", None)) and str(experiment) != saved["experiment"]:
-        raise InputError("The config has changed at experiment. Leave it out, or start anew.")
-    swept = dict(dotted(keys.get("sweep") or {}))
-    kept = {
-        key: value
-        for key, value in dotted(saved)
-        if key not in swept and not key.startswith(("compute.", "experiment"))
-    }
-    return compose_sweep(kept | given | {"sweep": swept})
 
 
 def _saved_configs(checkpoint: Checkpoint, compose: Compose) -> list[RunConfig]:

@@ -12,7 +12,7 @@ from genevote.tracking.connection import open_store
 from genevote.workflows.comparison import LoggedComparison, Sweep
 from genevote.workflows.keywords import Arms, Transform, keys_of, refuse_idle
 from genevote.workflows.points import prepare, refuse_sweep, without_data
-from genevote.workflows.resume import composed_again, find_checkpoint, resumed_points
+from genevote.workflows.resume import find_checkpoint, resumed_points
 from genevote.workflows.runner import run_points
 
 
@@ -172,7 +172,7 @@ def _logged(
             if earlier.recall("is_sweep") != is_sweep:
                 function = "run" if is_sweep else "sweep"
                 raise InputError(f"Run {run_id} is a {function}. Use `genevote.{function}`.")
-            points = resumed_points(earlier, partial(composed_again, keys), sources)
+            points = resumed_points(earlier, partial(compose_sweep, keys), sources)
             return run_points(store, points, is_sweep=is_sweep, resumes=earlier.run_id)
     configs = compose_sweep(keys)
     if not is_sweep:
