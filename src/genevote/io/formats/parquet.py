@@ -56,7 +56,7 @@ def _stored_frame(path: Path) -> pd.DataFrame:
 def _with_index_columns(frame: pd.DataFrame) -> pd.DataFrame:
     if isinstance(frame.index, pd.RangeIndex) and frame.index.name is None:
         return frame
-    ids = frame.index.to_frame(index=False, allow_duplicates=True)
+    ids = frame.index.to_frame(index=False)
     ids.columns = [name or "" for name in frame.index.names]
     # `set_index(drop=False)` leaves the ids among the columns too.
     ids = ids.loc[:, [name == "" or name not in frame.columns for name in ids.columns]]
