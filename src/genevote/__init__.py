@@ -42,9 +42,8 @@ _EXPORTS = {
 }
 
 if TYPE_CHECKING:  # the same names, for editors and type checkers
-    from genevote.workflows.auto_classifier import AutoClassifier as AutoClassifier
-    from genevote.config.own_arms import Arm as Arm
     from genevote.cohort.cohort import Cohort as Cohort
+    from genevote.config.own_arms import Arm as Arm
     from genevote.errors import InputError as InputError
     from genevote.estimators.ensemble import EnsembleSelector as EnsembleSelector
     from genevote.estimators.pca import PCASelector as PCASelector
@@ -63,6 +62,7 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from genevote.tracking.promotion import PromotionRefused as PromotionRefused
     from genevote.tracking.rollback import Rollback as Rollback
     from genevote.tracking.validation import LoggedValidation as LoggedValidation
+    from genevote.workflows.auto_classifier import AutoClassifier as AutoClassifier
     from genevote.workflows.compare import compare as compare
     from genevote.workflows.comparison import Comparison as Comparison
     from genevote.workflows.comparison import LoggedComparison as LoggedComparison

@@ -13,10 +13,9 @@ from scipy import sparse
 from support import ROOT, quick_keys, simulated, write_cohort
 
 import genevote as gv
-from genevote.config.compose import compose_run
+from genevote.config.compose import compose_run, compose_sweep
 from genevote.config.schema import RunConfig
 from genevote.io.options import CohortOptions
-from genevote.workflows.composing import compose_sweep
 from genevote.workflows.keywords import NO_KEYS, keys_of
 from genevote.workflows.points import without_data
 from genevote.workflows.predict import PredictKeys

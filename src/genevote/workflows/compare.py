@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from genevote.config.compose import compose_sweep
 from genevote.errors import machine_failures
 from genevote.evaluation.workers import run_jobs
 from genevote.io.memory import Data
 from genevote.workflows.comparison import Comparison
-from genevote.workflows.composing import compose_sweep
 from genevote.workflows.compute import workers
 from genevote.workflows.keywords import Arms, Transform, keys_of, refuse_idle
 from genevote.workflows.points import prepare, refuse_sweep, without_data

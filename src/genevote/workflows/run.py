@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from genevote.config.compose import compose_sweep
 from genevote.errors import InputError, machine_failures
 from genevote.io.memory import Data
 from genevote.tracking.connection import open_store
 from genevote.workflows.comparison import LoggedComparison, Sweep
-from genevote.workflows.composing import compose_sweep
 from genevote.workflows.keywords import Arms, Transform, keys_of, refuse_idle
 from genevote.workflows.points import prepare, refuse_sweep, without_data
 from genevote.workflows.resume import find_checkpoint, resumed_points
