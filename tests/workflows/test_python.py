@@ -8,6 +8,7 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
 from io import StringIO
+from types import SimpleNamespace
 
 import mlflow
 import pandas as pd
@@ -127,6 +128,7 @@ def test_telemetry_is_off_during_a_call_although_mlflow_was_imported(result, uri
 
     recorded = []
     monkeypatch.setattr(track, "_add_telemetry_record", lambda *record: recorded.append(record))
+    monkeypatch.setattr(track, "get_telemetry_client", lambda: SimpleNamespace(config=None))
     monkeypatch.setattr(utils, "_IS_IN_CI_ENV_OR_TESTING", False)
     monkeypatch.delenv("MLFLOW_DISABLE_TELEMETRY")
     monkeypatch.delenv("DO_NOT_TRACK", raising=False)

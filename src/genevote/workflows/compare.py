@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from genevote.config.compose import compose_sweep
+from genevote.config.own_arms import Arm
 from genevote.errors import machine_failures
 from genevote.evaluation.workers import run_jobs
 from genevote.io.memory import Data
 from genevote.workflows.comparison import Comparison
 from genevote.workflows.compute import workers
-from genevote.workflows.keywords import Arms, Transform, keys_of, refuse_idle
+from genevote.workflows.keywords import Transform, keys_of, refuse_idle
 from genevote.workflows.points import prepare, refuse_sweep, without_data
 from genevote.workflows.progress import progress_bar
 
@@ -27,7 +28,7 @@ def compare(
     classes: Sequence[str | int] | None = None,
     positive: str | int | None = None,
     transform: Transform | None = None,
-    arms: Arms | None = None,
+    arms: Sequence[str | Arm] | None = None,
     challenger: str | None = None,
     max_genes: int | None = None,
     seed: int | None = None,
@@ -48,7 +49,7 @@ def compare(
         A string is a catalogue name, or else a path. It may be left out with `experiment`.
     label, sheet, group, batch, classes, positive, transform : optional
         How to read the data, as in `load_cohort`.
-    arms : list, optional
+    arms : list of str or Arm, optional
         The arms to compare; else auto, both papers with their tuned twins, and svm_all_genes.
     challenger : str, optional
         The arm that the others are set against; else auto, efsm_tuned, pcc_tuned or the first.

@@ -1,14 +1,13 @@
 """From the parameters of a Python call to the keys of the command line."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 from genevote.errors import InputError
 from genevote.io.memory import Source, as_source
 from genevote.keys import dotted
 
-Arms: TypeAlias = Sequence[object]
 Transform: TypeAlias = Literal["auto", "none", "log2", "log_cpm"]
 
 NO_KEYS = ("keys", "tracking_uri", "experiment_name")  # the last two say where MLflow is

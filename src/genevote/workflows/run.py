@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from genevote.config.compose import compose_sweep
+from genevote.config.own_arms import Arm
 from genevote.errors import InputError, machine_failures
 from genevote.io.memory import Data
 from genevote.tracking.connection import open_store
 from genevote.workflows.comparison import LoggedComparison, Sweep
-from genevote.workflows.keywords import Arms, Transform, keys_of, refuse_idle
+from genevote.workflows.keywords import Transform, keys_of, refuse_idle
 from genevote.workflows.points import prepare, refuse_sweep, without_data
 from genevote.workflows.resume import find_checkpoint, resumed_points
 from genevote.workflows.runner import run_points
@@ -26,7 +27,7 @@ def run(
     classes: Sequence[str | int] | None = None,
     positive: str | int | None = None,
     transform: Transform | None = None,
-    arms: Arms | None = None,
+    arms: Sequence[str | Arm] | None = None,
     challenger: str | None = None,
     max_genes: int | None = None,
     seed: int | None = None,
@@ -104,7 +105,7 @@ def sweep(
     classes: Sequence[str | int] | None = None,
     positive: str | int | None = None,
     transform: Transform | None = None,
-    arms: Arms | None = None,
+    arms: Sequence[str | Arm] | None = None,
     challenger: str | None = None,
     max_genes: int | None = None,
     seed: int | None = None,
