@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from optuna.distributions import CategoricalDistribution, FloatDistribution
 
+from genevote.evaluation.search import FAILED
 from genevote.reporting.page import png
 from genevote.reporting.search_figures import parameter_importance, search_figure
 
@@ -23,7 +24,7 @@ def searched(space, objective):
     rows = []
     for fold in range(3):
         study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=fold))
-        for _ in range(25):
+        for _ in range(20):
             trial = study.ask(space)
             study.tell(trial, fold + objective(*trial.params.values()))
         best = study.best_trial.number
@@ -62,3 +63,12 @@ def test_a_lone_parameter_is_shown_with_its_scores():
     shown = texts(searched(space, lambda components: components or 0), space)
     assert {"None", "5", "0.9", "inner score"} <= shown
     assert "Importance" not in shown
+
+
+def test_a_trial_that_could_not_be_fitted_is_left_out():
+    space = dict(list(SPACE.items())[:2])
+    trials = searched(space, lambda _, c: 0.01 * abs(np.log10(c)))
+    trials.loc[~trials["logisticregression__fit_intercept"], "objective"] = FAILED
+    history, shares, _ = search_figure(SimpleNamespace(trials=trials), space).axes
+    assert history.get_ylim()[1] < FAILED
+    assert shares.get_yticklabels()[0].get_text() == "logisticregression__C"

@@ -17,7 +17,7 @@ from optuna.distributions import (
 
 from genevote.arrays import Floats
 from genevote.evaluation.results import ArmResult
-from genevote.evaluation.search import Space
+from genevote.evaluation.search import FAILED, Space
 from genevote.reporting import plots
 from genevote.reporting.labels import label_inches, row_inches, wrapped
 
@@ -29,7 +29,9 @@ FOREST_TREES = 32  # half of Optuna's default, as a report may hold many searche
 
 def search_figure(result: ArmResult, space: Space) -> Figure:
     """The history, each parameter's importance, and the values that were chosen."""
-    searches = [trials for _, trials in result.trials.groupby(["repeat", "fold"], sort=False)]
+    # A trial that could not be fitted has no score, and its stand-in would dwarf the real ones.
+    scored = result.trials.replace({"objective": {FAILED: np.nan}})
+    searches = [trials for _, trials in scored.groupby(["repeat", "fold"], sort=False)]
     if len(space) == 1:  # it would have all the importance, however little it did
         figure, (history, scores) = plots.panels(2, (4.0, 2.6))
         _draw_history(history, searches)
@@ -67,6 +69,7 @@ def parameter_importance(searches: list[pd.DataFrame], space: Space) -> pd.Serie
     """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study()
+    searches = [trials.dropna(subset="objective") for trials in searches]
     for trials in searches:
         columns = [_values(trials[key], span) for key, span in space.items()]
         for *values, loss in zip(*columns, _above_best(trials), strict=True):
@@ -84,7 +87,7 @@ def _above_best(trials: pd.DataFrame) -> pd.Series:
 
 
 def _draw_history(ax: Axes, searches: list[pd.DataFrame]) -> None:
-    best = np.array([trials["objective"].cummin() for trials in searches]).T
+    best = np.array([trials["objective"].cummin().ffill() for trials in searches]).T
     numbers = np.arange(1, len(best) + 1)
     ax.plot(numbers, best, color="lightgrey", lw=0.7)
     ax.plot(numbers, best.mean(axis=1), color=plots.colour(0), lw=2)
