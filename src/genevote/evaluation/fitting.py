@@ -88,4 +88,5 @@ def _fit_arm(
 
 def _fitted(recipe: Recipe, params: Params, data: ArmData) -> tuple[Ints, list[Step]]:
     genes, scorer = recipe.fit(params, data.training)
-    return genes, [data.scaling.of_genes(genes), scorer, *deciding_steps(data.class_order)]
+    scaling = [] if scorer.uses_order_alone else [data.scaling.of_genes(genes)]
+    return genes, [*scaling, scorer, *deciding_steps(data.class_order)]

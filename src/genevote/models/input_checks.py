@@ -7,10 +7,13 @@ import numpy as np
 
 from genevote.arrays import Floats, Mask
 from genevote.models.plain_data import PlainData
+from genevote.models.ranks import tied_share
 from genevote.models.scale_check import NO_LIMIT, ScaleCheck, TrainingScale
 
 UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
 MOST_GAPS = 0.5  # of the panel
+MOST_GAPS_IN_RANKS = 0.2  # as far as the loss of accuracy was measured
+MOST_TIES = 0.8  # of the panel's pairs, as when nine genes in ten have one value
 # Shares of a usual sample's reads. A tenth of the total moves each log2 value by 0.15.
 MOST_READS_MISSING, MOST_READS_AT_ZERO = 0.1, 0.5
 
@@ -19,7 +22,7 @@ MOST_READS_MISSING, MOST_READS_AT_ZERO = 0.1, 0.5
 class InputChecks(PlainData):
     kind = "input_checks"
     means: Floats  # of the input genes, untransformed
-    scale: ScaleCheck
+    scale: ScaleCheck | None  # None if only the order of a sample's values counts
     most_gaps: float
     needs_total: bool
     most_reads_missing: float
@@ -27,6 +30,8 @@ class InputChecks(PlainData):
     most_genes_at_zero: float
     centre: Floats  # of the scorer's input
     usual_distance: float
+    most_ties: float = NO_LIMIT
+    most_absent: float = 0.0  # the share of the genes that a table may have no column for
 
     @classmethod
     def of(cls, means: Floats, scale: TrainingScale, centre: Floats, farthest: float) -> Self:
@@ -42,10 +47,37 @@ class InputChecks(PlainData):
             usual_distance=UNUSUAL * farthest,
         )
 
+    @classmethod
+    def of_ranks(cls, means: Floats, centre: Floats, farthest: float) -> Self:
+        """For a model that takes its panel on any scale."""
+        return cls(
+            means=means,
+            scale=None,
+            most_gaps=MOST_GAPS_IN_RANKS,
+            needs_total=False,
+            most_reads_missing=NO_LIMIT,
+            most_reads_at_zero=NO_LIMIT,
+            most_genes_at_zero=NO_LIMIT,
+            centre=centre,
+            usual_distance=UNUSUAL * farthest,
+            most_ties=MOST_TIES,
+            most_absent=MOST_GAPS_IN_RANKS,
+        )
+
     def refusals(self, raw: Floats, is_infinite: Mask, panel_gaps: Mask) -> np.ndarray:
         """For each row, why it gets no call, or an empty string."""
+        too_many_gaps = panel_gaps.mean(axis=1) > self.most_gaps
+        if self.scale is None:
+            return np.select(
+                [too_many_gaps, tied_share(raw) > self.most_ties],
+                [
+                    f"more than {self.most_gaps:.0%} of the model's genes have no value",
+                    "all or nearly all of the model's genes have the same value",
+                ],
+                default="",
+            )
         return np.select(
-            [is_infinite, panel_gaps.mean(axis=1) > self.most_gaps, self._lacks_a_total(raw)],
+            [is_infinite, too_many_gaps, self._lacks_a_total(raw)],
             [
                 "it has infinite values",
                 "most of the model's genes have no value",
@@ -57,7 +89,11 @@ class InputChecks(PlainData):
     def warnings(self, refusals: np.ndarray, features: Floats, panel_gaps: Mask) -> list[str]:
         is_unusual = np.linalg.norm(features - self.centre, axis=1) > self.usual_distance
         rows = zip(refusals, is_unusual, panel_gaps.sum(axis=1), strict=True)
-        return [_warning(*row, panel_gaps.shape[1]) for row in rows]
+        return [_warning(*row, panel_gaps.shape[1], self.gap_treatment) for row in rows]
+
+    @property
+    def gap_treatment(self) -> str:
+        return "left out of the ranking" if self.scale is None else "filled with training means"
 
     def _lacks_a_total(self, raw: Floats) -> Mask:
         """Without the other genes' reads, every gene of the panel would seem higher than it is."""
@@ -70,10 +106,10 @@ class InputChecks(PlainData):
         return (np.isnan(raw) @ usual_shares > self.most_reads_missing) | filled_with_zeros
 
 
-def _warning(refusal: str, is_unusual: bool, gaps: int, size: int) -> str:
+def _warning(refusal: str, is_unusual: bool, gaps: int, size: int, treatment: str) -> str:
     if refusal:
         return f"no call: {refusal}"
     parts = ["unusual: far from every training sample"] if is_unusual else []
     if gaps:
-        parts.append(f"{gaps} of {size} values are missing and were filled with training means")
+        parts.append(f"{gaps} of {size} values are missing and were {treatment}")
     return "; ".join(parts)

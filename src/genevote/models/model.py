@@ -35,7 +35,7 @@ class Model(PlainData):
     Attributes
     ----------
     genes : list of str
-        The names that it needs: the panel, or for counts every gene, to have their total.
+        The names that it needs: the panel, or every gene if it needs a sample's total count.
     panel : list of str
         The genes that its calls rest on.
     classes : list of str
@@ -72,18 +72,24 @@ class Model(PlainData):
         transform: str,
     ) -> Self:
         """From the steps that an arm fitted on these columns of the whole transformed matrix."""
-        inputs = np.arange(len(names)) if transform == "log_cpm" else panel
+        any_scale = scorer_of(panel_steps).uses_order_alone
+        own_transform = "none" if any_scale else transform
+        inputs = np.arange(len(names)) if own_transform == "log_cpm" else panel
         values, columns = raw[:, inputs], pd.Index(inputs).get_indexer(panel)
-        steps = [*normalising_steps(transform), Take(columns), *panel_steps]
+        steps = [*normalising_steps(own_transform), Take(columns), *panel_steps]
         centre = features(panel_steps, np.full((1, len(panel)), np.nan))[0]  # gaps become means
         farthest = float(np.linalg.norm(features(steps, values) - centre, axis=1).max())
         means = pd.DataFrame(values).mean().fillna(0).to_numpy()
+        if any_scale:
+            checks = InputChecks.of_ranks(means, centre, farthest)
+        else:
+            checks = InputChecks.of(means, TrainingScale.of(values, transform), centre, farthest)
         return cls(
             genes=[names[column] for column in inputs],
             classes=classes,
             steps=steps,
             panel_columns=columns,
-            checks=InputChecks.of(means, TrainingScale.of(values, transform), centre, farthest),
+            checks=checks,
             fingerprints=fingerprints(values),
             training=TrainingSummary.of(raw, names, transform),
         )
@@ -91,6 +97,11 @@ class Model(PlainData):
     @property
     def panel(self) -> list[str]:
         return [self.genes[column] for column in self.panel_columns]
+
+    @property
+    def depends_on_scale(self) -> bool:
+        """Whether new values must be on the training file's scale."""
+        return self.checks.scale is not None
 
     @property
     def scorer(self) -> Scorer:
@@ -112,7 +123,8 @@ class Model(PlainData):
         ----------
         samples : DataFrame
             Samples in rows, and at least the model's `genes` among the columns, in any order.
-            Values are on the scale of the training file, and may be missing.
+            Values are on the scale of the training file, and may be missing. A `portable` model
+            takes any scale, and does without up to a fifth of its genes.
 
         Returns
         -------
@@ -123,11 +135,12 @@ class Model(PlainData):
         Raises
         ------
         InputError
-            If a gene is lacking, or has a value that is no number.
+            If it lacks genes that it needs, or a gene has a value that is no number.
         """
-        raw = gene_values(samples, self.genes)
+        raw = self.values(samples)
         is_infinite = np.count_nonzero(np.isinf(raw), axis=1) > 0
-        raw = np.where(np.isinf(raw), np.nan, raw)
+        if self.depends_on_scale:  # otherwise the log of a count of 0 is just the lowest value
+            raw = np.where(np.isinf(raw), np.nan, raw)
         gaps = np.isnan(raw[:, self.panel_columns])
         refusals = self.checks.refusals(raw, is_infinite, gaps)
         called = refusals == ""
@@ -141,6 +154,23 @@ class Model(PlainData):
         table["warning"] = self.checks.warnings(refusals, features(self.steps, raw), gaps)
         return table
 
+    def values(self, samples: pd.DataFrame) -> Floats:
+        """The values of its `genes`, with gaps for those that it can do without."""
+        if not self.checks.most_absent or not isinstance(samples, pd.DataFrame):
+            return gene_values(samples, self.genes)
+        genes, offered = np.array(self.genes), [str(name) for name in samples.columns]
+        absent = np.array([not _is_among(gene, offered) for gene in self.genes])
+        if absent.mean() > self.checks.most_absent:
+            raise InputError(
+                f"The samples lack {absent.sum():,} of the model's {len(genes):,} genes: "
+                f"{first_few(genes[absent])}. It can do without "
+                f"{int(self.checks.most_absent * len(genes))} at most. Add the others, under the "
+                "names that the model was trained with."
+            )
+        values = np.full((len(samples), len(genes)), np.nan)
+        values[:, ~absent] = gene_values(samples, genes[~absent].tolist())
+        return values
+
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""
         return pd.DataFrame(self.checks.means[None], columns=self.genes)
@@ -150,6 +180,14 @@ class Model(PlainData):
             f"<genevote model: {first_few(self.classes, 12)} from {len(self.panel):,} genes "
             f"({first_few(self.panel)})>"
         )
+
+
+def _is_among(gene: str, offered: Sequence[str]) -> bool:
+    try:
+        find_genes([gene], offered)
+    except InputError:
+        return False
+    return True
 
 
 def gene_values(samples: pd.DataFrame, genes: Sequence[str]) -> Floats:

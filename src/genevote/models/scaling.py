@@ -55,6 +55,12 @@ def filled(X: Floats) -> Scaling:
     return Scaling(fill, np.zeros_like(fill), np.ones_like(fill))
 
 
+def unchanged(X: Floats) -> Scaling:
+    """Leave the values and their gaps as they are."""
+    n_genes = X.shape[1]
+    return Scaling(np.full(n_genes, np.nan), np.zeros(n_genes), np.ones(n_genes))
+
+
 def compressed(X: Floats) -> Scaling:
     """Centre each gene after an arcsinh, which is a log for large values and a line near 0.
 

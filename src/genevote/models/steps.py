@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
@@ -25,6 +25,12 @@ class Step(PlainData, ABC):
 
 class Scorer(Step):
     """The step from prepared values to one probability a class."""
+
+    uses_order_alone: ClassVar[bool] = False  # of a sample's values, which then need no preparing
+
+    def inputs(self, X: Floats) -> Floats:
+        """What it makes of the values before it weighs them."""
+        return X
 
     @property
     def gives_vote_shares(self) -> bool:
@@ -89,10 +95,11 @@ def call(steps: Sequence[Step], values: Floats) -> Calls:
 
 
 def features(steps: Sequence[Step], values: Floats) -> Floats:
-    """The values as the scorer gets them."""
-    for step in steps[: steps.index(scorer_of(steps))]:
+    """The values as the scorer weighs them."""
+    scorer = scorer_of(steps)
+    for step in steps[: steps.index(scorer)]:
         values = step.apply(values)
-    return values
+    return scorer.inputs(values)
 
 
 def scorer_of(steps: Sequence[Step]) -> Scorer:

@@ -17,6 +17,8 @@ def call_file(model: Model, cohort: Cohort) -> pd.DataFrame:
     """The model's calls, unless the file as a whole is on another scale."""
     _check_repeated_genes(model, cohort)
     calls = model.predict(cohort.X)
+    if not model.depends_on_scale:
+        return calls
     verdicts = [calls["warning"].str.removeprefix("no call: ").tolist()]
     if (sentinels := sentinel_values(model, cohort)) is not None:
         verdicts.append(model.training.scale.objections(sentinels))

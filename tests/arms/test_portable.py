@@ -1,0 +1,81 @@
+"""The arm whose calls rest on the order of a sample's own values."""
+
+from dataclasses import replace
+
+import mlflow.pyfunc
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+from support import quick_keys, simulated
+
+from genevote import Cohort, InputError, compare, read_model
+from genevote.models.storage import write_model
+from genevote.models.whole_file import call_file
+from genevote.tracking.packaging import save_model
+
+WORLD = simulated(80, 200, shift=3)
+COUNTS = np.floor(2 ** (WORLD.X - 6))  # small, so with ties and zeros
+NEW, TRUTH = COUNTS[50:], WORLD.y[50:]
+
+
+def trained(cohort, **keys):
+    return compare(cohort, **quick_keys(arms=["portable"], **keys)).arms["portable"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return trained(Cohort(COUNTS[:50], WORLD.y[:50], transform="log_cpm")).model
+
+
+def test_a_call_needs_one_sample_and_the_panel_on_any_scale(model):
+    calls = model.predict(NEW)
+    assert (calls["predicted"] == TRUTH).mean() > 0.9
+    assert model.genes == model.panel
+    assert len(model.panel) == 32
+    cpm = NEW.div(NEW.sum(axis=1), axis=0) * 1e6
+    with np.errstate(divide="ignore"):
+        scales = [cpm, np.log2(cpm + 1), np.log10(NEW + 0.1) - 20, np.log(NEW), NEW[model.panel]]
+    for values in scales:
+        assert_frame_equal(call_file(model, Cohort(values)), calls, check_exact=True)
+    assert_frame_equal(model.predict(NEW[:1]), calls[:1])
+
+
+def test_a_fifth_of_the_panel_may_be_missing(model):
+    lost = model.panel[-6:]
+    calls = model.predict(NEW.drop(columns=lost))
+    assert_frame_equal(calls, model.predict(NEW.assign(**dict.fromkeys(lost, np.nan))))
+    assert (calls["predicted"] == TRUTH).mean() > 0.9
+    assert calls["warning"].str.contains("6 of 32 values are missing").all()
+    with pytest.raises(InputError, match=r"lack 7 of the model's 32 genes.*without 6 at most"):
+        model.predict(NEW.drop(columns=model.panel[:7]))
+    refused = model.predict(NEW.assign(**dict.fromkeys(model.panel[:7], np.nan)))
+    assert refused["predicted"].isna().all()
+    assert refused["warning"].str.contains("more than 20% of the model's genes").all()
+
+
+def test_a_panel_that_is_nearly_all_tied_gets_no_call(model):
+    rows = pd.DataFrame(0.0, range(3), model.panel)
+    rows.iloc[1, :2], rows.iloc[2, :16] = [1, 2], np.arange(16) + 1
+    calls = model.predict(rows)
+    assert calls["predicted"].isna().tolist() == [True, True, False]
+    assert "the same value" in calls["warning"][0]
+
+
+def test_it_is_stored_and_served_with_its_checks(model, tmp_path):
+    rows = np.log2(NEW + 1).drop(columns=model.panel[:3])
+    write_model(model, tmp_path / "plain")
+    assert_frame_equal(read_model(tmp_path / "plain").predict(rows), model.predict(rows))
+    save_model(model, tmp_path / "served", NEW)
+    served = mlflow.pyfunc.load_model(str(tmp_path / "served"))
+    assert_frame_equal(served.predict(rows), model.predict(rows))
+
+
+def test_training_with_gaps_is_the_same_whatever_each_samples_scale():
+    rng = np.random.default_rng(0)
+    gappy = replace(WORLD, X=WORLD.X.mask(rng.random(WORLD.X.shape) < 0.05))
+    rescaled = replace(gappy, X=gappy.X.mul(rng.uniform(0.01, 100, 80), axis=0))
+    first, second = (trained(cohort, max_genes=10) for cohort in (gappy, rescaled))
+    assert len(first.model.panel) == 10
+    assert first.metrics["balanced_accuracy"] > 0.9
+    assert_frame_equal(first.predictions, second.predictions)
