@@ -32,7 +32,9 @@ def test_metrics_equal_scikit_learn(seed, n_classes):
     }
     if binary:
         expected |= {"sensitivity": recall, "specificity": plain.recall_score(y, calls)}
-    assert metrics.score(y, calls, p, 0 if binary else None) == pytest.approx(expected)
+        expected["precision"] = plain.precision_score(y, calls, pos_label=0, zero_division=np.nan)
+    scores = metrics.score(y, calls, p, 0 if binary else None)
+    assert scores == pytest.approx(expected, nan_ok=True)
 
 
 def test_stability():

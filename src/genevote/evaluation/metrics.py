@@ -32,6 +32,8 @@ def score(
     }
     if positive is not None:
         scores |= {"sensitivity": recalls[positive], "specificity": recalls[1 - positive]}
+        if called[positive] == 0:
+            scores["precision"] = np.nan
     return {name: float(value) for name, value in scores.items()}
 
 
@@ -58,9 +60,42 @@ def roc_auc(codes: Ints, probabilities: Floats) -> float:
 
 def brier(codes: Ints, probabilities: Floats) -> float:
     """From 0 to 1 for two classes and from 0 to 2 for more, as in scikit-learn."""
+    return float(brier_losses(codes, probabilities).mean())
+
+
+def brier_losses(codes: Ints, probabilities: Floats) -> Floats:
+    """Each sample's Brier score."""
     n_classes = probabilities.shape[1]
-    total = np.square(probabilities - np.eye(n_classes)[codes]).sum(axis=1).mean()
-    return float(total / 2 if n_classes == 2 else total)
+    losses = np.square(probabilities - np.eye(n_classes)[codes]).sum(axis=1)
+    return losses / 2 if n_classes == 2 else losses
+
+
+def auc_influence(codes: Ints, probabilities: Floats) -> Floats:
+    """Each sample's part in the error of the AUC: DeLong's placement values, centred."""
+    present, influence = np.unique(codes), np.zeros(len(codes))
+    for code in present:
+        scores = probabilities[:, code]
+        for side, sign in ((codes == code, 1), (codes != code, -1)):
+            others = np.sort(scores[~side])
+            below = np.searchsorted(others, scores[side], "left")
+            not_above = np.searchsorted(others, scores[side], "right")
+            placements = (below + not_above) / 2 / len(others)
+            influence[side] += sign * (placements - placements.mean()) / side.sum()
+    return influence / len(present)
+
+
+def mcc_slopes(matrix: Floats) -> tuple[float, Floats]:
+    """The MCC of a confusion matrix, and its derivative by each cell's count."""
+    total, actual, called = matrix.sum(), matrix.sum(axis=1), matrix.sum(axis=0)
+    if np.count_nonzero(called) < 2:
+        return 0.0, np.zeros(matrix.shape)
+    mcc = _matthews(matrix.diagonal(), actual, called)
+    actual, called = actual / total, called / total
+    actual_spread, called_spread = 1 - actual @ actual, 1 - called @ called
+    agreement = np.eye(len(matrix)) - called[:, None] - actual
+    slopes = agreement / np.sqrt(actual_spread * called_spread)
+    slopes += mcc * (actual[:, None] / actual_spread + called / called_spread)
+    return mcc, (slopes - np.average(slopes, weights=matrix)) / total
 
 
 def stability(gene_sets: Sequence[Ints], n_genes: int) -> float:
@@ -83,7 +118,7 @@ def mean_defined(values: Floats) -> float:
     return float(defined.mean()) if len(defined) else np.nan
 
 
-def _matthews(hits: Ints, actual: Ints, called: Ints) -> float:
+def _matthews(hits: np.ndarray, actual: np.ndarray, called: np.ndarray) -> float:
     total = float(actual.sum())
     spread = (total**2 - called @ called) * (total**2 - actual @ actual)
     return (hits.sum() * total - called @ actual) / np.sqrt(spread) if spread else 0.0
