@@ -85,8 +85,10 @@ def methods_paragraph(comparison: Comparison) -> str:
         f"Scores come from {_outer_loop(comparison)}.",
         "Imputation, scaling, gene selection and tuning used the training part only.",
         *(_search(result, comparison) for result in comparison.arms.values() if result.arm.tuned),
-        "Intervals are 95% score (Wilson) intervals, derived for each metric from the independent "
-        "samples that it rests on, and widened to the Nadeau-Bengio variance where that is larger.",
+        "Intervals are at 95%: score (Wilson) intervals for rates and F1, and beta intervals from "
+        "DeLong's variance for AUC and the delta method's for MCC and Brier. Each rests on the "
+        "metric's independent samples, and widens to the Nadeau-Bengio variance "
+        "where that is larger.",
     ]
     if len(plan.arms) > 1:
         sentences.append(
