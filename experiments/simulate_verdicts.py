@@ -9,7 +9,7 @@ import pandas as pd
 from genevote.evaluation.sweep_scores import SweepScores
 from genevote.evaluation.verdict import Verdict
 
-SWEEPS = 1000
+SWEEPS = 500
 NOISE = 0.03  # the SD of an arm's score about its data set's level
 REAL_GAIN = 0.05
 
@@ -66,7 +66,7 @@ def found(n_datasets, n_arms, sweeps):
 
 
 if __name__ == "__main__":
-    for n_datasets, n_arms in ((8, 2), (30, 2), (10, 4), (18, 9)):
+    for n_datasets, n_arms in ((8, 2), (30, 2), (18, 9)):
         print(f"{n_datasets} data sets, {n_arms} arms, {SWEEPS} sweeps")
         for world in (independent, tied, correlated, skewed):
             share = false_claims(world, n_datasets, n_arms, SWEEPS)

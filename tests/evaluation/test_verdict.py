@@ -111,6 +111,8 @@ def test_another_swept_key_makes_variants_with_their_own_twins(results):
     assert twins[["arm", "against"]].to_numpy().tolist() == [
         [f"pcc_tuned [search.trials={n}]", f"pcc_paper [search.trials={n}]"] for n in (4, 8)
     ]
+    with pytest.raises(NoVerdict, match="not all run with the same"):
+        sweep_scores(points[1:])
 
 
 def test_a_key_that_changes_the_question_gives_no_verdict(results):

@@ -4,6 +4,7 @@ import sys
 
 from genevote.cohort.cohort import Cohort
 from genevote.reporting import console
+from genevote.reporting.verdict_text import describe_verdict
 from genevote.workflows.comparison import LoggedComparison, Sweep
 from genevote.workflows.listener import Listener
 
@@ -45,6 +46,10 @@ class Printer(Listener):
 
     def sweep_finished(self, result: Sweep) -> None:
         print(console.text_table(result.readable_table()))
+        if result.verdict:
+            print(f"\n{describe_verdict(result.verdict)}")
+        elif result.no_verdict:
+            print(f"\n{result.no_verdict}")
         print(f"\nSweep: {result.link}")
 
     def cut_short(self, run_id: str) -> None:

@@ -84,5 +84,7 @@ def sweep_scores(points: Sequence[pd.DataFrame]) -> SweepScores:
     rules |= {"balanced_accuracy": "mean", "n_genes": "mean"}
     by_arm = rows.groupby(["dataset", "arm"], sort=False)
     table = by_arm.agg(rules)
+    if len(table) < len(first_with) * rows["arm"].nunique():
+        raise NoVerdict("the data sets were not all run with the same arms and keys.")
     table["seed"] = by_arm["seed"].agg(lambda seeds: ",".join(map(str, seeds)))
     return SweepScores(table.reset_index(), repeats)

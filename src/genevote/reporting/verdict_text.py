@@ -91,9 +91,13 @@ def notes(verdict: Verdict) -> list[str]:
     return lines + [f"{dataset}: {caveat}" for dataset, caveat in caveats if caveat]
 
 
+def conclusions(verdict: Verdict) -> list[str]:
+    return [headline(verdict), *claims(verdict), *notes(verdict)]
+
+
 def describe_verdict(verdict: Verdict) -> str:
     tables = [readable_ranks(verdict)]
     if len(verdict.pairs):
         tables.append(readable_pairs(verdict.pairs))
-    ending = [METHOD, headline(verdict), *claims(verdict), *notes(verdict)]
+    ending = [METHOD, *conclusions(verdict)]
     return "\n\n".join([*map(text_table, tables), "\n".join(ending)])

@@ -6,7 +6,8 @@ from typing import Any, Self
 import pandas as pd
 
 from genevote.evaluation import results
-from genevote.reporting import console
+from genevote.evaluation.verdict import Verdict
+from genevote.reporting import console, verdict_text
 from genevote.reporting.notebook import Summary, comparison_summary, warnings_of
 
 
@@ -124,6 +125,10 @@ class Sweep:
         The MLflow run that holds the points' runs.
     link : str
         Its page.
+    verdict : Verdict or None
+        Over two or more data sets: `arms` with their mean ranks, and `pairs` with their tests.
+    no_verdict : str
+        Why a sweep over several data sets has none; else empty.
 
     Examples
     --------
@@ -137,6 +142,8 @@ class Sweep:
     missing: dict[str, str]
     run_id: str
     link: str
+    verdict: Verdict | None
+    no_verdict: str
 
     def readable_table(self) -> pd.DataFrame:
         """The main columns of `table`, as text."""
@@ -147,6 +154,10 @@ class Sweep:
         for run in self.runs:
             lines += [f"{run.cohort.name}: {line}" for line in warnings_of(run.cohort.findings)]
         lines += [f"{name} is missing. {reason}" for name, reason in self.missing.items()]
+        if self.verdict:
+            lines += verdict_text.conclusions(self.verdict)
+        elif self.no_verdict:
+            lines.append(self.no_verdict)
         title = f"A sweep of {len(self.runs)} points"
         return Summary(title, [self.readable_table()], lines, self.link)
 

@@ -20,6 +20,7 @@ from genevote.workflows.listener import SILENT, Listener
 from genevote.workflows.points import Points
 from genevote.workflows.progress import progress_bar
 from genevote.workflows.resume import record_start
+from genevote.workflows.verdict import log_verdict
 
 
 def run_points(
@@ -81,8 +82,8 @@ class Runner:
         varies = values.groupby("dataset").nunique().max() > 1
         swept = ["dataset", *varies.index[varies]]
         sweep.log(tags={"sweep": self.points.configs[0].experiment or ",".join(swept)})
-        runs, tables = [], []
-        for number, point in enumerate(values[swept].to_dict("records")):
+        points, runs, tables = values[swept].to_dict("records"), [], []
+        for number, point in enumerate(points):
             self.listener.point_started(point)
             earlier = self.checkpoint.recall(f"run-{number}")
             title = self.points.nested_cvs[number].cohort.name
@@ -92,9 +93,12 @@ class Runner:
             tables.append(runs[-1].table.assign(**point))
             self.listener.point_finished()
         table = pd.concat(tables).set_index(swept).reset_index()
+        verdict, no_verdict = log_verdict(sweep, runs, points)
         with sweep.artifacts() as folder:
             write_csv(table, folder / "comparison.csv")
-        result = Sweep(table, swept, runs, self.points.missing, sweep.id, sweep.link)
+        result = Sweep(
+            table, swept, runs, self.points.missing, sweep.id, sweep.link, verdict, no_verdict
+        )
         self.listener.sweep_finished(result)
         return result
 
