@@ -89,13 +89,33 @@ def test_from_runs_to_the_results_page(workspace, without_chin):
     (parent,) = workspace.runs("tags.missing = 'chin'")
     assert len(list(workspace.artifact(parent, "").glob("*/*.png"))) == 8
 
-    assert "chin is missing" in succeeds("run", "experiment=papers", "dataset=colon,chin", *QUICK)
     succeeds("results", "output=docs/page.md")
+    tables = (workspace.folder / "docs/page.md").read_text()
+    assert "| 9 / 9 / " in tables
+    assert "could not be had: chin" in tables
+
+    keys = ["dataset=colon,chin,srbct", "arms=[pcc_paper,pcc_tuned]", "pcc.max_depth=2"]
+    out = succeeds("run", "experiment=papers", *keys, *QUICK)
+    assert "chin is missing" in out
+    assert "2 data sets are too few" in out
+    (sweep,) = workspace.runs("tags.sweep = 'papers'")
+    across = pd.read_csv(workspace.artifact(sweep, "across_datasets.csv"))
+    tuned = workspace.runs("tags.arm = 'pcc_tuned'")
+    gain = np.mean([run.data.metrics["balanced_accuracy_gain"] for run in tuned])
+    assert across["mean_difference"].dropna().tolist() == pytest.approx([gain])
+    assert "2 data sets are too few" in workspace.artifact(sweep, "report.html").read_text()
+
+    figure = workspace.folder / "docs/page.png"
+    figure.write_text("a user's own")
+    assert "would overwrite docs/page.png" in refusal("results", "output=docs/page.md")
+    figure.unlink()
+    for _ in range(2):  # the second time over its own files
+        succeeds("results", "output=docs/page.md")
     page = (workspace.folder / "docs/page.md").read_text()
-    gain = workspace.arm_run("efsm_tuned").data.metrics["accuracy_gain"]
     assert f"| {100 * gain:+.1f} (" in page
-    assert "| 9 / 9 / " in page
-    assert "could not be had: chin" in page
+    assert "dataset=colon,srbct" in page
+    assert figure.read_bytes().startswith(b"\x89PNG")
+    assert (workspace.folder / "docs/page-papers.md").read_text() == tables
 
 
 def test_a_data_set_of_neither_paper_is_refused(workspace):

@@ -8,7 +8,10 @@ from genevote.workflows.results import newest_results, page_file
 
 
 class Keys(Strict):
-    output: Text = Field("results.md", description="the page to write")
+    output: Text = Field(
+        "results.md",
+        description="the page to write; its figure and the papers' tables go beside it",
+    )
 
 
 def describe_keys() -> str:
@@ -17,10 +20,10 @@ def describe_keys() -> str:
 
 def execute(typed: dict[str, str]) -> None:
     output = page_file(checked(Keys, typed).output or "results.md")
-    page = newest_results()
-    if output.is_standard_output:
-        data_stdout().write(page)
-        return
-    with output.writing() as draft:
-        draft.write_text(page, encoding="utf-8")
-    print(f"Wrote {output.path}")
+    for file, content in newest_results(output).items():
+        if file.is_standard_output:
+            data_stdout().write(content.decode())
+            continue
+        with file.writing() as draft:
+            draft.write_bytes(content)
+        print(f"Wrote {file.path}")

@@ -29,8 +29,12 @@ def write_page(template: str, figures: dict[str, Figure], folder: Path, **values
 def png(figure: Figure) -> bytes:
     image = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the font lacks some scripts' letters
-        figure.savefig(image, format="png", pil_kwargs={"compress_level": 3})
+        figure.savefig(image, format="png", metadata={"Software": "genevote"})
     return image.getvalue()
+
+
+def is_our_png(path: Path) -> bool:
+    return b"Software\0genevote" in path.read_bytes()
 
 
 def _style() -> str:
