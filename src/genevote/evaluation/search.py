@@ -71,7 +71,12 @@ def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, 
 
 
 class _Objective:
-    """Scores the trials of one search, and gives up on those that fall behind."""
+    """Scores the trials of one search, and gives up on those that fall behind.
+
+    Optuna's MedianPruner judges a trial by its best step so far, not by its last. With efsm_tuned
+    on colon, leukemia and srbct (5 folds, one repeat) it pruned 31 to 35% of the trials where this
+    prunes 57 to 64%, took 1 to 16% longer, and was never more accurate.
+    """
 
     def __init__(self, arm: ArmConfig, recipe: Recipe, folds: list[Fold], prunes: bool) -> None:
         self.arm, self.recipe, self.folds, self.prunes = arm, recipe, folds, prunes
