@@ -106,7 +106,7 @@ def without_objects(keys: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
     result = {**keys, "arms": [_name_of(arm) for arm in listed]}
     for name, arm in arms.items():
         result[f"arm.{name}"] = {
-            "estimator": {FROM_PYTHON: repr(arm.estimator)},
+            "estimator": {FROM_PYTHON: _described(arm.estimator)},
             "space": arm.space,
             "summary": arm.summary,
             "doubling_cost": arm.doubling_cost,
@@ -153,12 +153,11 @@ def load(name: str, base: str, settings: Mapping[str, Any], given: Any | None) -
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
     tuned = name == base and any(p.choices or p.low is not None for p in params.values())
-    described = " ".join(repr(estimator).split())
     return ArmConfig(
         name=name,
         recipe=RECIPE,
         estimator=Opaque(estimator),
-        summary=definition.summary or f"is {described}",
+        summary=definition.summary or f"is {_described(estimator)}",
         params=params,
         params_key=base,
         source=source,
@@ -208,3 +207,8 @@ def _parameters(space: Mapping[str, Any], estimator: Any) -> dict[str, Parameter
 
 def _is_value(setting: object) -> bool:
     return setting is None or isinstance(setting, int | float | str)
+
+
+def _described(estimator: Any) -> str:
+    """As it prints, without the addresses that differ from one process to the next."""
+    return re.sub(r" at 0x\w+", "", " ".join(repr(estimator).split()))

@@ -45,11 +45,11 @@ def check_own_arms(samples: Samples, splits: list[Split], plan: Plan) -> None:
             _try_the_extremes(arm, *_smallest_training_set(arm, samples, splits, plan))
 
 
-def check_storable(samples: Samples, splits: list[Split], plan: Plan, arms: list[str]) -> None:
-    """Store and load a model of each user's estimator among these arms."""
+def check_storable(samples: Samples, splits: list[Split], plan: Plan) -> None:
+    """Store and load a model of each user's estimator."""
     for arm in plan.arms:
         recipe = arm.load_recipe()
-        if recipe.is_built_in or arm.name not in arms:
+        if recipe.is_built_in:
             continue
         data, training = _smallest_training_set(arm, samples, splits, plan)
         genes, scorer = recipe.fit(_first_values(arm, data), training)

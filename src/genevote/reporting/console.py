@@ -48,7 +48,7 @@ def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
             "AUC": auc_interval(row),
             "genes": f"{row['n_genes']:,.0f}",
             "stability": f"{row['stability']:.2f}",
-            "tuned − paper": percent_interval(row, "accuracy_gain", "+"),
+            "tuned − fixed": percent_interval(row, "accuracy_gain", "+"),
         }
         for _, row in table.iterrows()
     )

@@ -41,11 +41,11 @@ def tuning_verdicts(comparison: Comparison) -> list[str]:
     verdicts = []
     for name, result in comparison.arms.items():
         if gains := comparison.gains(name):
-            verdict = "the data cannot tell whether tuning beat the paper's choices"
+            verdict = "the data cannot tell whether tuning beat the fixed choices"
             if gains["accuracy_gain_ci_low"] > 0:
-                verdict = "tuning beat the paper's choices"
+                verdict = "tuning beat the fixed choices"
             elif gains["accuracy_gain_ci_high"] < 0:
-                verdict = "tuning did worse than the paper's choices"
+                verdict = "tuning did worse than the fixed choices"
             points = percent_interval(gains, "accuracy_gain", "+")
             verdicts.append(f"{name} against {result.arm.twin}: {points} points, so {verdict}.")
     return verdicts

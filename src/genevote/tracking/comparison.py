@@ -7,7 +7,6 @@ from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
-import yaml
 from mlflow.entities import Dataset, DatasetInput
 
 from genevote import __version__
@@ -29,9 +28,7 @@ FITTING_PACKAGES = ("scikit-learn", "skops", "optuna", "hydra-core")
 ROWS_TO_TRY = 20
 
 
-def log_start(
-    run: Run, cohort: Cohort, config: Mapping[str, Any], headline: Mapping[str, Any]
-) -> None:
+def log_start(run: Run, cohort: Cohort, config: str, headline: Mapping[str, Any]) -> None:
     """What is known before fitting, so that a failed run has it too."""
     packages = {name: version(name) for name in (*SERVING_PACKAGES, *FITTING_PACKAGES)}
     packages |= {"genevote": __version__, "python": platform.python_version()}
@@ -45,8 +42,7 @@ def log_start(
     )
     _log_dataset(run, cohort)
     with run.artifacts() as folder:
-        text = yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True)
-        (folder / "config.yaml").write_text(text, encoding="utf-8")
+        (folder / "config.yaml").write_text(config, encoding="utf-8")
         findings = "\n".join(map(str, [describe_cohort(cohort), *cohort.findings]))
         (folder / "findings.txt").write_text(findings + "\n", encoding="utf-8")
         (folder / "versions.json").write_text(json.dumps(packages, indent=1), encoding="utf-8")

@@ -1,5 +1,6 @@
 """What a run must have kept the same in order to go on."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from genevote.evaluation.nested_cv import NestedCV
 from genevote.io.catalogue import CATALOGUE
 from genevote.io.memory import IN_MEMORY
 from genevote.keys import dotted
+from genevote.models.own_code import own_sources
 from genevote.tracking.store import Store
 from genevote.workflows.checkpoint import Checkpoint, code_version
 from genevote.workflows.points import Points, Sources, prepare
@@ -25,6 +27,7 @@ def record_start(checkpoint: Checkpoint, points: Points) -> None:
         "version": code_version(),
         "configs": [_from_anywhere(config) for config in points.configs],
         "data": [_data_identity(nested_cv) for nested_cv in points.nested_cvs],
+        "own_code": _own_code_digest(points),
     }
     checkpoint.note("start", start)
 
@@ -48,6 +51,10 @@ def find_checkpoint(store: Store, run_id: str) -> Checkpoint:
 
 def resumed_points(checkpoint: Checkpoint, compose: Compose, sources: Sources) -> Points:
     points = prepare(_saved_configs(checkpoint, compose), sources)
+    if _own_code_digest(points) != checkpoint.recall("start")["own_code"]:
+        raise InputError(
+            "The code of one of your arms has changed since the run began. Start anew."
+        )
     identities = checkpoint.recall("start")["data"]
     for nested_cv, identity in zip(points.nested_cvs, identities, strict=True):
         if _data_identity(nested_cv) != identity:
@@ -77,6 +84,12 @@ def _saved_configs(checkpoint: Checkpoint, compose: Compose) -> list[RunConfig]:
             points[changes.index([])].model_copy(update={"experiment": saved["experiment"]})
         )
     return configs
+
+
+def _own_code_digest(points: Points) -> str:
+    arms = [arm for nested_cv in points.nested_cvs for arm in nested_cv.plan.arms]
+    sources = own_sources([arm.estimator.estimator for arm in arms if arm.estimator])
+    return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()
 
 
 def _data_identity(nested_cv: NestedCV) -> list[Any]:

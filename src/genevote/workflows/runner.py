@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from genevote.evaluation.preflight import check_storable
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.workers import Workers, run_jobs
 from genevote.spreadsheet import write_csv
@@ -38,6 +39,8 @@ def run_points(
     names = [config.registered_name(c) for config, c in zip(configs, cohorts, strict=True)]
     registry.check_classes(store, [(n, c.classes) for n, c in zip(names, cohorts, strict=True)])
 
+    for nested_cv in points.nested_cvs:
+        check_storable(nested_cv.samples, nested_cv.splits, nested_cv.plan)
     title = (configs[0].experiment or "sweep") if is_sweep else cohorts[0].name
     with ExitStack() as stack:
         if resumes:  # before the run is touched, as another process may still be at work on it
@@ -122,7 +125,7 @@ class Runner:
         if withheld:
             self.listener.withholding(withheld, challenger, name)
         discard_arms(run, name)
-        log_start(run, nested_cv.cohort, config.resolved(), config.headline())
+        log_start(run, nested_cv.cohort, config.as_experiment(), config.headline())
         self.listener.fitting(self.checkpoint.run_id)
         comparison = self._fitted(number)
         candidates = log_comparison(run, comparison, withheld)
