@@ -23,8 +23,8 @@ def execute(typed: dict[str, str]) -> None:
     keys = checked(PredictKeys, typed)
     output = calls_file(keys.output)
     model, title = registered_model(keys.reference)
-    calls, set_aside = call_samples(model, str(keys.dataset), keys)
-    for text in set_aside:
+    calls, notes = call_samples(model, str(keys.dataset), keys)
+    for text in notes:
         print(f"Note: {text}", file=sys.stderr)
     if output is None or output.is_standard_output:
         write_csv(calls.reset_index(), data_stdout())

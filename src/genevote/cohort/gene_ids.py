@@ -6,6 +6,8 @@ from importlib.resources import files
 
 import pandas as pd
 
+from genevote.cohort.gene_names import bare_symbol
+
 ACCESSION = re.compile(
     "|".join(
         [
@@ -23,21 +25,16 @@ ACCESSION = re.compile(
 
 
 @cache
+def human_genes() -> pd.DataFrame:
+    """`symbol`, `entrez`, `ensembl` and `aliases`; the last two are joined by |."""
+    with (files("genevote.cohort") / "embedded" / "human_genes.tsv.gz").open("rb") as file:
+        return pd.read_csv(file, sep="\t", compression="gzip", dtype=str, na_filter=False)
+
+
+@cache
 def approved_symbols() -> frozenset[str]:
     """In upper case. Aliases are no evidence: many are clinical words too, such as PSA and RFS."""
-    with (files("genevote.cohort") / "embedded" / "human_genes.tsv.gz").open("rb") as file:
-        table = pd.read_csv(file, sep="\t", compression="gzip", usecols=["symbol"], na_filter=False)
-    return frozenset(table["symbol"].str.upper())
-
-
-def bare_symbol(name: str) -> str:
-    """A name as the list of genes would spell it.
-
-    >>> bare_symbol("tp53|7157"), bare_symbol("HLA.A"), bare_symbol("MYC__2")
-    ('TP53', 'HLA-A', 'MYC')
-    """
-    first = re.split(r"\||__\d+$| ?///| \(\d+\)$", name, maxsplit=1)[0]
-    return first.upper().replace(".", "-").replace("_", "-")
+    return frozenset(human_genes()["symbol"].str.upper())
 
 
 def is_known_gene(name: str) -> bool:

@@ -37,10 +37,27 @@ def find_genes(wanted: Sequence[str], offered: Sequence[str]) -> Ints:
     if missing := [gene for gene in wanted if gene not in places]:
         raise InputError(
             f"The samples lack {len(missing):,} of the model's {len(wanted):,} genes: "
-            f"{first_few(missing)}. Add them, under the names that the model was trained with."
+            f"{first_few(missing)}. Add them. If the samples have probes, name the platform with "
+            "annotation=; a model of probes takes symbols best if trained with collapse=true."
         )
     return np.array([places[gene] for gene in wanted])
 
 
 def _loosely(name: str) -> str:
     return ensembl_stem(name.strip().upper())
+
+
+def bare_symbol(name: str) -> str:
+    """A name as the list of genes would spell it.
+
+    >>> bare_symbol("tp53|7157"), bare_symbol("HLA.A"), bare_symbol("MYC__2")
+    ('TP53', 'HLA-A', 'MYC')
+    """
+    first = re.split(r"\||__\d+$| ?///| \(\d+\)$", name, maxsplit=1)[0]
+    return first.upper().replace(".", "-").replace("_", "-")
+
+
+def comparable(name: str) -> str:
+    """What two spellings of one name share. A numbered repeat stays apart from the first."""
+    repeat = re.search(r"__\d+$", name)
+    return bare_symbol(_loosely(name)) + (repeat[0] if repeat else "")

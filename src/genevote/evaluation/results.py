@@ -11,6 +11,7 @@ import pandas as pd
 from genevote.arms.recipe import Params
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
+from genevote.cohort.gene_identity import genes_of
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.intervals import Estimate
@@ -19,6 +20,7 @@ from genevote.evaluation.permutation import PermutationTest
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split
+from genevote.models.gene_matching import with_synonyms
 from genevote.models.model import Model
 from genevote.models.steps import Calls
 
@@ -192,7 +194,8 @@ def _arm_result(
 
 def final_model(cohort: Cohort, final: ArmFit) -> Model:
     names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
-    return Model.of(final.genes, final.steps, cohort.raw, names, cohort.classes, transform)
+    model = Model.of(final.genes, final.steps, cohort.raw, names, cohort.classes, transform)
+    return with_synonyms(model, names, genes_of(cohort))
 
 
 def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scored:

@@ -86,7 +86,7 @@ def read_cls(path: Path, encoding: str | None, order: str | None) -> Notes:
 def read_notes(path: Path, encoding: str | None, wanted: Collection[str] = ()) -> Notes:
     """A table of text, such as a sample sheet. `wanted` names help to find its header."""
     with reading(path):
-        header, body = text.header_and_body(_rows(path, encoding, wanted), wanted, pad=True)
+        header, body = text.header_and_body(rows(path, encoding, wanted), wanted, pad=True)
         columns = list(zip(*body, strict=True))
         if not columns:
             raise InputError("It has a header but no rows.")
@@ -94,11 +94,13 @@ def read_notes(path: Path, encoding: str | None, wanted: Collection[str] = ()) -
         return {name: list(map(cleaned, cells)) for name, cells in zip(names, columns, strict=True)}
 
 
-def _rows(path: Path, encoding: str | None, wanted: Collection[str]) -> Iterator[text.Row]:
+def rows(path: Path, encoding: str | None, wanted: Collection[str]) -> Iterator[text.Row]:
     if suffix(path) in excel.SUFFIXES:
         sheets = [list(excel.rows(sheet)) for sheet in excel.worksheets(path)]
         return iter(
-            max(sheets, key=lambda rows: (sum(overlap(r, wanted) for r in rows[:10]), bool(rows)))
+            max(
+                sheets, key=lambda found: (sum(overlap(r, wanted) for r in found[:10]), bool(found))
+            )
         )
     if READERS.get(suffix(path)) is parquet.read:
         frame = parquet.read_frame(path)

@@ -8,9 +8,11 @@ import pandas as pd
 from genevote.cohort import checks, confounders, labels
 from genevote.cohort.clinical import without_clinical_columns
 from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.gene_identity import collapsed
 from genevote.cohort.patients import with_patients
 from genevote.cohort.replicates import group_replicates
 from genevote.errors import first_few
+from genevote.io.candidates import with_candidates
 from genevote.io.memory import Source
 from genevote.io.options import CohortOptions
 from genevote.io.sources import given_cohort, read_table
@@ -21,12 +23,16 @@ def read_cohort(data: Source, options: CohortOptions, split: str | None = None) 
     cohort = _labelled(data, options, split)
     cohort = confounders.without_label_copies(cohort)
     cohort = without_clinical_columns(cohort, options.genes)
-    cohort = checks.noting_genes(cohort)
-    cohort = checks.with_transform(cohort, options.transform)
+    cohort = checks.with_transform(checks.noting_genes(cohort), options.transform)
     cohort = with_patients(cohort, options.group)
     cohort = _with_folds(cohort, split)
     cohort = group_replicates(cohort, near_copies=options.find_replicates)
-    return confounders.with_confounders(cohort, options.batch, options.accept_confounders)
+    cohort = confounders.with_confounders(cohort, options.batch, options.accept_confounders)
+    if options.collapse:
+        cohort = collapsed(cohort)
+    if options.candidates:
+        cohort = with_candidates(cohort, options.candidates, options.encoding)
+    return cohort
 
 
 def read_labelled(data: Source, options: CohortOptions, known_genes: Collection[str]) -> Cohort:

@@ -25,6 +25,7 @@ class FileOptions(Strict):
     )
     encoding: Text = Field(default=None, description="of text files, such as cp1252; else UTF-8")
     worksheet: Text = Field(default=None, description="of an xlsx file; else the largest")
+    annotation: Text = Field(default=None, description="a table or GEO platform with gene symbols")
 
 
 class LabelOptions(FileOptions):
@@ -59,7 +60,10 @@ class CohortOptions(LabelOptions):
         description="go on with these: depth, missing, or a batch column",
     )
     positive: Text = Field(default=None, description="the positive class; else the rarer one")
-    annotation: Text = Field(default=None, description="a table or GEO platform with gene symbols")
+    collapse: bool = Field(default=False, description="train on genes, each the mean of its probes")
+    candidates: Names = Field(
+        default=None, description="lists, platforms or cohorts: keep the genes that each has"
+    )
     transform: Literal["auto", "none", "log2", "log_cpm"] = Field(
         default="auto", description="auto, none, log2 or log_cpm; auto is log_cpm for raw counts"
     )

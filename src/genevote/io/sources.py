@@ -28,7 +28,9 @@ def read_samples(source: Source, options: FileOptions, known_genes: Collection[s
         reading = options.model_dump(include=set(FileOptions.model_fields))
         return given_cohort(source, CohortOptions(**reading), [])
     matrix = _read_matrix(source, Request(options, known_genes=known_genes))
-    return _unlabelled(matrix, options, source)
+    return _annotated(
+        _unlabelled(matrix, options, source), matrix.genes, matrix.gene_notes, options
+    )
 
 
 def read_table(
@@ -145,7 +147,7 @@ def _or_numbered(names: list[str], kind: str) -> list[str]:
     return [name or number for name, number in zip(names, numbered(kind, len(names)), strict=True)]
 
 
-def _annotated(cohort: Cohort, genes: list[str], notes: Notes, options: CohortOptions) -> Cohort:
+def _annotated(cohort: Cohort, genes: list[str], notes: Notes, options: FileOptions) -> Cohort:
     if options.annotation:
         table = files.read_notes(files.existing(options.annotation), options.encoding)
         joined, finding = sheet.join_annotation(table, genes)

@@ -19,6 +19,7 @@ from genevote.io.layout import samples_are_rows
 from genevote.io.matrix import Matrix, Request
 
 MOST_NOTES_BY_NAME = 60  # more names of one kind are a way of naming genes, not annotation
+FEW_BY_CHANCE = 3  # counts that equal one of a model's numeric gene ids
 GENES_TO_JUDGE = 500
 
 
@@ -63,7 +64,9 @@ def _genes_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
     is_note |= [words.means(words.GENE_NOTE, n) and folded(n) not in sheet_ids for n in header]
     is_note |= _named(header, [*(options.ignore or []), *filter(None, [options.gene_id])])
     is_note[0] |= _counts_up(grid.numbers[:, 0]) or overlap(grid.column(0), request.note_names) > 0
-    is_note[0] |= overlap(grid.column(0), request.known_genes) > len(request.known_genes) / 2
+    is_note[0] |= overlap(grid.column(0), request.known_genes) > min(
+        len(request.known_genes) / 2, FEW_BY_CHANCE
+    )
     candidates = np.flatnonzero(~is_note)
     is_note[candidates] = _summaries(
         [header[j] for j in candidates], grid.numbers[:GENES_TO_JUDGE, candidates].T

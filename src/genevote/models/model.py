@@ -23,6 +23,7 @@ from genevote.models.steps import (
     normalising_steps,
     scorer_of,
 )
+from genevote.models.synonyms import Synonyms
 from genevote.models.training_summary import TrainingSummary, fingerprints
 
 AnyStep = TypeVar("AnyStep", bound=Step)
@@ -60,6 +61,7 @@ class Model(PlainData):
     checks: InputChecks
     fingerprints: Ints  # of the training samples
     training: TrainingSummary
+    synonyms: Synonyms | None = None  # format 1 had none
 
     @classmethod
     def of(
@@ -122,7 +124,8 @@ class Model(PlainData):
         Parameters
         ----------
         samples : DataFrame
-            Samples in rows, and at least the model's `genes` among the columns, in any order.
+            Samples in rows, and at least the model's `genes` among the columns, in any order
+            and under any of their symbols, Ensembl or Entrez ids.
             Values are on the scale of the training file, and may be missing. A `portable` model
             takes any scale, and does without up to a fifth of its genes.
 
@@ -156,6 +159,8 @@ class Model(PlainData):
 
     def values(self, samples: pd.DataFrame) -> Floats:
         """The values of its `genes`, with gaps for those that it can do without."""
+        if self.synonyms and isinstance(samples, pd.DataFrame):
+            samples = self.synonyms.apply(samples)
         if not self.checks.most_absent or not isinstance(samples, pd.DataFrame):
             return gene_values(samples, self.genes)
         genes, offered = np.array(self.genes), [str(name) for name in samples.columns]

@@ -22,6 +22,7 @@ from genevote.tracking import loader
 
 SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scipy")
 LONGEST_EXAMPLE = 2000  # genes; MLflow takes seconds to check a longer one
+MOST_SYNONYMS = 3000  # each slows every request
 SERVING_MODULES = (
     "__init__.py",
     "arrays.py",
@@ -76,7 +77,10 @@ def _environment(packages: list[str]) -> dict[str, object]:
 def _signature(model: Model) -> ModelSignature:
     # The model checks its own input. MLflow's check of required doubles would refuse integers,
     # and answer one missing gene with the names of all.
-    inputs = [ColSpec(AnyType(), gene, required=False) for gene in model.genes]
+    # MLflow drops any column that is not listed, so the genes' other names are listed too.
+    others = model.synonyms.of_genes(model.genes) if model.synonyms else []
+    names = [*model.genes, *(others if len(others) <= MOST_SYNONYMS else [])]
+    inputs = [ColSpec(AnyType(), gene, required=False) for gene in names]
     probabilities = [ColSpec("double", f"p_{name}") for name in model.classes]
     outputs = [ColSpec("string", "predicted"), *probabilities, ColSpec("string", "warning")]
     return ModelSignature(Schema([*inputs]), Schema([*outputs]))

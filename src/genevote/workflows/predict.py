@@ -15,6 +15,7 @@ from genevote.io.memory import Data, Source, dataset_key
 from genevote.io.options import FileOptions
 from genevote.io.sources import read_samples
 from genevote.keys import Text, checked
+from genevote.models.gene_matching import TOPIC, in_the_models_names, names_of
 from genevote.models.model import Model
 from genevote.models.whole_file import call_file
 from genevote.spreadsheet import write_csv
@@ -107,7 +108,8 @@ def predict(
     Warns
     -----
     UserWarning
-        With the columns or rows that were set aside as not being samples.
+        With the columns or rows that were set aside as not being samples, and with the genes
+        that were matched under other ids or lost.
 
     Examples
     --------
@@ -124,8 +126,8 @@ def predict(
     if not isinstance(model, Model):
         model, _ = registered_model(options.reference, tracking_uri)
     with machine_failures():
-        calls, set_aside = call_samples(model, source, options)
-    for text in set_aside:
+        calls, notes = call_samples(model, source, options)
+    for text in notes:
         warnings.warn(text, stacklevel=2)
     if file:
         write_calls(calls, file)
@@ -142,10 +144,10 @@ def registered_model(reference: str, tracking_uri: str | None = None) -> tuple[M
 def call_samples(
     model: Model, source: Source, options: FileOptions
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The calls, and a sentence on what was set aside as not being samples, if anything was."""
-    cohort = read_samples(source, options, model.genes)
-    set_aside = [found.text for found in cohort.findings if found.text.startswith(NOT_SAMPLES)]
-    return call_file(model, cohort), set_aside
+    """The calls, and sentences on what was set aside as no sample and on the genes' ids."""
+    cohort = in_the_models_names(model, read_samples(source, options, names_of(model)))
+    notes = [f.text for f in cohort.findings if f.text.startswith(NOT_SAMPLES) or f.topic == TOPIC]
+    return call_file(model, cohort), notes
 
 
 def calls_file(output: str | None) -> OutputFile | None:

@@ -11,6 +11,7 @@ from genevote.io.load import read_labelled
 from genevote.io.memory import Data, Source, dataset_key
 from genevote.io.options import CohortOptions, LabelOptions, ValidationOptions
 from genevote.keys import Text, checked
+from genevote.models.gene_matching import in_the_models_names, names_of
 from genevote.tracking.connection import open_store
 from genevote.tracking.patients import training_patients
 from genevote.tracking.store import Store
@@ -85,8 +86,10 @@ def validate_version(store: Store, keys: ValidateKeys, source: Source) -> Logged
     version = find_version(store, keys.reference, "challenger")
     model = model_of(store, version)
     reading = CohortOptions(**keys.model_dump(include=set(LabelOptions.model_fields)))
-    cohort = read_labelled(source, reading, known_genes=model.genes)
+    cohort = read_labelled(source, reading, known_genes=names_of(model))
     training = training_patients(store, str(version.run_id))
     positive = version.tags.get("positive")
-    result = new_samples.validate(model, cohort, positive, training, keys.same_patients)
+    result = new_samples.validate(
+        model, in_the_models_names(model, cohort), positive, training, keys.same_patients
+    )
     return log_validation(store, version, cohort, result, keys.model_dump(exclude_none=True))
