@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pandas as pd
 
-from genevote.arms.recipe import Params, Recipe
+from genevote.arms.recipe import Params, Recipe, panel_size
 from genevote.arrays import Floats, Ints
 from genevote.estimators.ladder import LadderClassifier, Rung, averaged, fit_rung
 from genevote.estimators.moderated_t import marker_order
@@ -62,12 +62,8 @@ class LadderRecipe(Recipe):
 
     def _sizes(self, params: Params, training: TrainingSet) -> list[int]:
         """One gene a class, doubled up to the panel's size; or that size alone."""
-        n_classes = int(training.codes.max()) + 1
-        caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
-        largest = min(cap for cap in caps if cap is not None)
-        if largest < 1 or largest % 1:
-            raise ValueError("genes_per_class and max_genes must be whole numbers from 1 up.")
-        sizes = sorted({min(n_classes * 2**doublings, int(largest)) for doublings in range(20)})
+        n_classes, largest = int(training.codes.max()) + 1, panel_size(params, training)
+        sizes = sorted({min(n_classes * 2**doublings, largest) for doublings in range(20)})
         if params["rungs"] not in ("all", "top"):
             raise ValueError(f"rungs must be 'all' or 'top', not {params['rungs']!r}.")
         return sizes if params["rungs"] == "all" else sizes[-1:]

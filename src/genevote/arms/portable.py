@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from genevote.arms.recipe import Params, Recipe
+from genevote.arms.recipe import Params, Recipe, panel_size
 from genevote.arrays import Ints
-from genevote.estimators.rank_discriminant import fit_discriminant, rank_order
+from genevote.estimators.rank_discriminant import Ranked, fit_discriminant, rank_order
 from genevote.estimators.training import TrainingSet
 from genevote.models.ranks import RankScorer
 from genevote.models.scaling import unchanged
@@ -17,16 +17,21 @@ class PortableRecipe(Recipe):
         return False
 
     def genes(self, params: Params, training: TrainingSet) -> Ints:
-        n_classes = int(training.codes.max()) + 1
-        caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
-        size = min(cap for cap in caps if cap is not None)
-        if size < 1 or size % 1:
-            raise ValueError("genes_per_class and max_genes must be whole numbers from 1 up.")
-        return training.of_labels(rank_order)[: int(size)]
+        return _order(training)[: panel_size(params, training)]
 
     def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, RankScorer]:
         genes = self.genes(params, training)
-        return genes, fit_discriminant(training.columns(genes), training.codes)
+        return genes, fit_discriminant(Ranked.of(training), genes)
 
     def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
-        return {"rank": np.argsort(training.of_labels(rank_order)) + 1}
+        return {"rank": np.argsort(_order(training)) + 1}
+
+    def remarks(self, params: Params, training: TrainingSet) -> list[str]:
+        if panel_size(params, training) > 1:
+            return []
+        return ["one gene has no order to go by, so the model makes no calls"]
+
+
+def _order(training: TrainingSet) -> Ints:
+    key = (rank_order, training.codes.tobytes())
+    return training.remembered(key, lambda: rank_order(Ranked.of(training)))

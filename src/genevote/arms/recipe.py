@@ -71,3 +71,13 @@ class Recipe:
         """The one way from values to a model: trials, outer folds and the final fit all take it."""
         genes = self.genes(params, training)
         return genes, self.classifier(params).learn(training.columns(genes), training.codes)
+
+
+def panel_size(params: Params, training: TrainingSet) -> int:
+    """`genes_per_class` for each class, as far as `max_genes` and the matrix allow."""
+    n_classes = int(training.codes.max()) + 1
+    caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
+    size = min(cap for cap in caps if cap is not None)
+    if size < 1 or size % 1:
+        raise ValueError("genes_per_class and max_genes must be whole numbers from 1 up.")
+    return int(size)

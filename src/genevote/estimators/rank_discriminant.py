@@ -1,49 +1,103 @@
 """Chooses genes and fits a linear discriminant, both from ranks within each sample."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy.stats import rankdata
 
 from genevote.arrays import Floats, Ints
+from genevote.estimators.study_means import StudyMeans
+from genevote.estimators.training import TrainingSet
 from genevote.models.linear import Linear
-from genevote.models.ranks import RankScorer, panel_ranks, signs
+from genevote.models.ranks import RankScorer
 from genevote.models.scaling import filled
 
-RANK_NOISE = 0.15  # added to each gene's spread, so that a large gap beats a quiet gene
-GENE_SHIFT = 0.2  # how far another platform moves a gene's rank in the panel
-POOLED_SHARE = 0.3  # of the covariance; the rest is its diagonal
+# How far another platform moves a gene's rank, on a scale of 0 to 1: among all genes, and within
+# the panel. Two genes that are closer than the first may well swap places there.
+SHIFT_AMONG_ALL, SHIFT_IN_PANEL = 0.15, 0.2
+# The shares of the covariances between genes that are kept, as few samples or studies show them.
+TRUST_WITHIN, TRUST_BETWEEN = 0.3, 0.5
+SLOPE = 0.3  # with those shares, correlated genes count too often, and the scores are too sure
 
 
-def rank_order(X: Floats, codes: Ints) -> Ints:
-    """All genes, best first. Each class takes turns to add its best higher and lower gene."""
-    present = np.maximum((~np.isnan(X)).sum(axis=1, keepdims=True), 1)
-    ranks = (rankdata(X, axis=1, nan_policy="omit") - 0.5) / present
-    ranks = filled(ranks).apply(ranks)
-    means = _class_means(ranks, codes)
-    variance = np.square(ranks - means[codes]).mean(axis=0)
-    t = (means - means.mean(axis=0)) / np.sqrt(variance + RANK_NOISE**2)
+@dataclass(frozen=True)
+class Ranked:
+    """Training samples, with each gene's rank among all genes of its sample."""
+
+    ranks: Floats  # from 0 to 1; a gap has the gene's mean rank
+    measured: Floats  # for each gene, the share of the samples that have a value
+    codes: Ints
+    studies: Ints
+
+    @classmethod
+    def of(cls, training: TrainingSet) -> Self:
+        _, studies = np.unique(training.metadata.studies, return_inverse=True)
+        return cls(*training.of_values(_sample_ranks), training.codes, studies)
+
+
+def rank_order(ranked: Ranked) -> Ints:
+    """All genes, best first. Each class takes turns to add its best higher and lower gene.
+
+    The platform's shift is added to each gene's variance, so that a large gap beats a quiet gene.
+    A gene that is often missing counts for less.
+    """
+    means = StudyMeans.of(ranked.ranks, ranked.codes, ranked.studies)
+    variance = means.variance_within + means.variance_between + SHIFT_AMONG_ALL**2
+    t = (means.classes - means.centre) / np.sqrt(variance) * ranked.measured
     queues = np.argsort(-t, axis=1, kind="stable")
-    if len(means) > 2:
+    if len(t) > 2:  # with two classes, one's lower genes are the other's higher ones
         queues = np.vstack([queues, queues[:, ::-1]])
-    first_turn = np.full(X.shape[1], queues.size)
-    np.minimum.at(first_turn, queues.T.ravel(), np.arange(queues.size))
-    return np.argsort(first_turn, kind="stable")
+    _, first_turn = np.unique(queues.T, return_index=True)
+    return np.argsort(first_turn)
 
 
-def fit_discriminant(X: Floats, codes: Ints) -> RankScorer:
-    """With equal priors, on the panel's values alone."""
-    pairs = (signs(X, gene) for gene in range(X.shape[1]))
-    usual = np.array([_class_means(filled(s).apply(s), codes).mean(axis=0) for s in pairs])
-    ranks = panel_ranks(X, usual)
-    means = _class_means(ranks, codes)
-    residuals, centre = ranks - means[codes], means.mean(axis=0)
-    pooled = residuals.T @ residuals / len(X)
-    diagonal = (1 - POOLED_SHARE) * np.diag(pooled) + GENE_SHIFT**2
-    covariance = POOLED_SHARE * pooled + np.diag(diagonal) + np.outer(centre, centre)
-    coefficients = np.linalg.solve(covariance, (means - centre).T).T
-    intercepts = -(coefficients * (means + centre)).sum(axis=1) / 2
-    return RankScorer(usual, Linear(coefficients, intercepts, slope=1.0))
+def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
+    """With equal priors, on the ranks that the panel's genes would have on another platform.
+
+    Two-colour arrays and centred files show no gene's usual level. So each study has a twin
+    without those levels, and the weights avoid whatever tells the twins apart.
+    """
+    ranks, codes, studies = ranked.ranks[:, genes], ranked.codes, ranked.studies
+    levels = StudyMeans.of(ranks, codes, studies)
+    flattened = ranks - levels.centre - levels.shifts[studies]
+    means = StudyMeans.of(
+        np.vstack([_expected_ranks(ranks), _expected_ranks(flattened)]),
+        np.tile(codes, 2),
+        np.concatenate([studies, studies + len(levels.shifts)]),
+    )
+    covariance = (
+        _shrunk(means.covariance_within, TRUST_WITHIN)
+        + _shrunk(means.covariance_between, TRUST_BETWEEN)
+        + SHIFT_IN_PANEL**2 * np.eye(len(genes))
+    )
+    coefficients = np.linalg.solve(covariance, (means.classes - means.centre).T).T
+    intercepts = -(coefficients * (means.classes + means.centre)).sum(axis=1) / 2
+    usual_signs = [
+        StudyMeans.of(_expected_signs(ranks, gene), codes, studies).centre
+        for gene in range(len(genes))
+    ]
+    return RankScorer(np.array(usual_signs), Linear(coefficients, intercepts, SLOPE))
 
 
-def _class_means(X: Floats, codes: Ints) -> Floats:
-    members = np.eye(codes.max() + 1)[codes]
-    return members.T @ X / members.sum(axis=0)[:, None]
+def _sample_ranks(X: Floats) -> tuple[Floats, Floats]:
+    """Gaps are filled after the ranking, so that they move no other gene."""
+    present = ~np.isnan(X)
+    ranks = rankdata(X, axis=1, nan_policy="omit") - 0.5
+    ranks /= np.maximum(present.sum(axis=1, keepdims=True), 1)
+    return np.where(present, ranks, filled(ranks).fill), present.mean(axis=0)
+
+
+def _expected_signs(ranks: Floats, gene: int) -> Floats:
+    """The scorer's `signs`, as they would be on average after a platform's shifts."""
+    return np.tanh((ranks[:, [gene]] - ranks) / SHIFT_AMONG_ALL)
+
+
+def _expected_ranks(ranks: Floats) -> Floats:
+    """The scorer's `panel_ranks`, likewise."""
+    means = [_expected_signs(ranks, gene).mean(axis=1) for gene in range(ranks.shape[1])]
+    return np.column_stack(means) / 2
+
+
+def _shrunk(covariance: Floats, trust: float) -> Floats:
+    return trust * covariance + (1 - trust) * np.diag(np.diag(covariance))
