@@ -20,6 +20,7 @@ _EXPORTS = {
     "PCASelector": "estimators.pca",
     "Promotion": "tracking.promotion",
     "PromotionRefused": "tracking.promotion",
+    "PortableClassifier": "workflows.portable_classifier",
     "RedundancyFilter": "estimators.redundancy",
     "RidgeSelector": "estimators.ridge",
     "Rollback": "tracking.rollback",

@@ -9,7 +9,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 from support import quick_keys, simulated
 
-from genevote import Cohort, InputError, compare, read_model
+from genevote import Cohort, InputError, PortableClassifier, compare, read_model
+from genevote.estimators.study_means import StudyMeans
 from genevote.models.storage import write_model
 from genevote.models.whole_file import call_file
 from genevote.tracking.packaging import save_model
@@ -79,3 +80,49 @@ def test_training_with_gaps_is_the_same_whatever_each_samples_scale():
     assert len(first.model.panel) == 10
     assert first.metrics["balanced_accuracy"] > 0.9
     assert_frame_equal(first.predictions, second.predictions)
+
+
+def test_the_estimator_is_the_arms_final_model():
+    studies = np.arange(80) % 4
+    arm = trained(replace(WORLD, folds=pd.Series(studies, WORLD.X.index)), max_genes=12)
+    fitted = PortableClassifier(max_genes=12).fit(WORLD.X, WORLD.y, studies=studies)
+    assert_frame_equal(fitted.model_.predict(NEW), arm.model.predict(NEW))
+    assert fitted.predict(NEW).tolist() == arm.model.predict(NEW)["predicted"].tolist()
+
+
+def test_a_gene_that_only_marks_a_study_is_not_taken_for_a_class_marker():
+    world = simulated(120, 200, shift=1.2)
+    place = world.y.groupby(world.y).cumcount().to_numpy()
+    # The first study is mostly of one class, the second of the other, and the third lacks a class.
+    studies = np.where(place < 45, world.codes, np.where(place < 55, 1 - world.codes, 0))
+    studies[(place >= 55) & (world.codes == 1)] = 2
+    X = world.X.copy()
+    X.iloc[:, 100:110] += np.where(studies == 0, -2, 2)[:, None]
+    X[studies == 1] = 2 ** X[studies == 1]
+
+    def panel(studies):
+        return set(PortableClassifier(max_genes=6).fit(X, world.y, studies=studies).genes_)
+
+    assert not panel(studies) & set(X.columns[100:110])
+    assert len(panel(studies) & set(X.columns[:6])) >= 4
+    assert panel(None) & set(X.columns[100:110])
+
+
+def test_class_means_are_free_of_the_studies_shifts_and_sizes():
+    codes, studies = np.array([0, 0, 0, 1, 1, 2, 2]), np.array([0, 0, 0, 0, 1, 1, 2])
+    values = np.array([1.0, 2, 4])[codes] + np.array([-10, 0, 10])[studies]
+    means = StudyMeans.of(values[:, None], codes, studies)
+    np.testing.assert_allclose(means.classes[:, 0], [1, 2, 4], atol=1e-3)
+    np.testing.assert_allclose(means.variance_between, 100, rtol=1e-3)
+    np.testing.assert_allclose(means.weights * 15, [1, 1, 1, 3, 3, 3, 3])
+    confounded = StudyMeans.of(np.array([[1.0], [3.0]]), np.arange(2), np.arange(2))
+    np.testing.assert_allclose(confounded.classes[:, 0], [1, 3])
+
+
+def test_it_calls_a_platform_that_shows_no_genes_usual_level():
+    rng = np.random.default_rng(0)
+    world = simulated(160, 200, shift=2.5)
+    levels = rng.normal(0, 1.5, 200)
+    fitted = PortableClassifier().fit(world.X[:80] + levels, world.y[:80])
+    assert fitted.score(world.X[80:] + levels, world.y[80:]) > 0.9
+    assert fitted.score(world.X[80:] - world.X[80:].mean(), world.y[80:]) > 0.9
