@@ -9,3 +9,5 @@ arm:
       ranks a short panel's genes within each sample, and fits a linear discriminant on those ranks that allows for what another platform does to them
     recipe: genevote.arms.portable.PortableRecipe
     params: portable
+    leads_across_studies: true
+    alias: portable

@@ -65,7 +65,8 @@ def checked(schema: type[Keys], values: Mapping[str, Any], prefix: str = "") -> 
             raise InputError(f"{key}= is needed. --help lists the keys.") from None
         reason = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
         given = "" if isinstance(error["input"], dict) else f"={error['input']}"
-        raise InputError(f"{key.rstrip('.')}{given} is not allowed: {reason}.") from None
+        subject = f"{key.rstrip('.')}{given}" or "This"
+        raise InputError(f"{subject} is not allowed: {reason}.") from None
 
 
 def key_help(schema: type[BaseModel], defaults: Mapping[str, Any] | None = None) -> str:

@@ -3,11 +3,11 @@
 from genevote.config.compose import compose_runs
 from genevote.config.schema import RunConfig
 from genevote.errors import InputError
-from genevote.io.load import read_cohort
 from genevote.io.options import CohortOptions
 from genevote.keys import key_help
 from genevote.reporting.console import describe_cohort
 from genevote.workflows.check import run_findings
+from genevote.workflows.reading import cohort_of
 
 
 def describe_keys() -> str:
@@ -18,10 +18,10 @@ def describe_keys() -> str:
 
 
 def execute(keys: dict[str, str]) -> None:
-    if not keys.keys() & {"dataset", "experiment"}:
+    if not keys.keys() & {"dataset", "studies", "experiment"}:
         raise InputError("dataset= is needed: a file's path or a catalogue name.")
     for config in compose_runs(keys):
-        cohort = read_cohort(str(config.dataset), config, config.cv.split)
+        cohort = cohort_of(config, {})
         print(describe_cohort(cohort), *cohort.findings, sep="\n")
         for finding in run_findings(cohort, config):
             print(finding)

@@ -27,6 +27,7 @@ from genevote.config.search_path import (
 )
 from genevote.errors import InputError, unknown
 from genevote.io.catalogue import CATALOGUE
+from genevote.io.memory import IN_MEMORY
 from genevote.keys import as_names, checked, dotted, unquoted
 
 Choices = dict[str, list[Any]]  # each key's one value, or the several of a sweep
@@ -85,7 +86,7 @@ def _experiment_choices(experiment: Experiment | None, asked: Choices) -> Choice
         return {}
     first = {key: values[0] for key, values in asked.items() if key != "dataset"}
     config: Any = OmegaConf.merge(_layers(None, experiment), nested(escaped(first)))
-    swept = {} if "dataset" in asked else {"dataset": config.dataset}
+    swept = {} if "dataset" in asked or config.get("studies") else {"dataset": config.dataset}
     return _sweep_choices(plain(swept) | plain(config.get("sweep") or {}))
 
 
@@ -127,18 +128,32 @@ def _is_shipped(dataset: str) -> bool:
 def _config(
     keys: dict[str, Any], experiment: Experiment | None, estimators: Mapping[str, Any]
 ) -> RunConfig:
-    dataset = keys.get("dataset") or base_config()["dataset"]
-    named = dataset if dataset in group_files("dataset") else None
+    has_studies = keys.get("studies") or (experiment and _layers(None, experiment).get("studies"))
+    dataset = keys.get("dataset") or (None if has_studies else base_config()["dataset"])
+    keys = keys | {"dataset": dataset}
+    named = _dataset_file(dataset)
     below = _layers(named, experiment)
     own_keys = nested(escaped(keys | _named_dataset(named, keys, below)))
     config: Any = OmegaConf.merge(below, _compute(keys.get("compute")), own_keys)
     config.pop("sweep", None)
-    own_arms.add_definitions(config, _asked_arms(config), RunConfig.model_fields)
+    own_arms.add_definitions(config, _names(plain(config.arms)), RunConfig.model_fields)
     values: Any = OmegaConf.to_container(config, resolve=True)
+    for name in _names(values.get("studies")):
+        if name in group_files("dataset") and not _is_shipped(name):
+            keys_of_file = plain(composed([f"dataset/{name}@_global_"]))
+            values["study_keys"] = {name: keys_of_file} | values.get("study_keys", {})
     groups = dict.fromkeys(arm.get("params") for arm in values["arm"].values())
     parameters = {group: values.pop(group) for group in groups if group in values}
     _refuse_new_parameters(parameters)
     return checked(RunConfig, values | {"parameters": parameters, "estimators": estimators})
+
+
+def _dataset_file(dataset: str | None) -> str | None:
+    """The file in conf/dataset/ for it. A loaded catalogue cohort keeps the papers' values too."""
+    files, loaded = group_files("dataset"), str(dataset).removesuffix(IN_MEMORY)
+    if loaded in files and _is_shipped(loaded):
+        return loaded
+    return dataset if dataset in files else None
 
 
 def _compute(name: str | None) -> DictConfig:
@@ -160,10 +175,10 @@ def _refuse_new_parameters(parameters: Mapping[str, Any]) -> None:
             raise unknown(f"{group} parameter", name, known)
 
 
-def _asked_arms(config: Any) -> list[str]:
+def _names(listed: Any) -> list[str]:
     """What is no list of names is left for the schema to refuse."""
     with suppress(ValueError):
-        if isinstance(names := as_names(plain(config.arms)), list):
+        if isinstance(names := as_names(listed), list):
             return names
     return []
 
@@ -174,7 +189,7 @@ def _named_dataset(named: str | None, keys: Mapping[str, Any], config: Any) -> d
         return {}
     path = None if _is_shipped(named) else composed([f"dataset/{named}@_global_"]).get("dataset")
     if path is None:
-        return {"dataset": named}
+        return {}
     return {"dataset": path} | ({} if "name" in {*keys, *config} else {"name": model_name(named)})
 
 

@@ -18,6 +18,8 @@ from genevote.keys import dotted, unquoted
 TEXT_KEYS = {
     "experiment",
     "arms",
+    "studies",
+    "sheets",
     "challenger",
     "name",
     "cv.split",

@@ -32,11 +32,13 @@ class RunConfig(CohortOptions):
     dataset: Text = Field(
         description="a file or a catalogue name; several, with commas, are a sweep"
     )
+    studies: Names = Field(None, description="several data sets, each left out in turn")
+    sheets: Names = Field(None, description="with studies=: a sheet for each, or none")
     experiment: Text = Field(None, description="a named experiment, or the path of a YAML file")
     arms: Names = Field(description="the arms to compare")
     challenger: Text = Field(
         None,
-        description="the arm that gets the alias; else auto, efsm_tuned, pcc_tuned or the first",
+        description="the arm that gets the alias; else auto, or with studies= portable",
     )
     name: Text = Field(None, description="the registered model; else named after the data")
     max_genes: int | None = Field(
@@ -59,6 +61,7 @@ class RunConfig(CohortOptions):
 
     arm: dict[str, dict[str, Any]]
     parameters: dict[str, dict[str, Any]]  # efsm, pcc, ...: in the config, each is a top-level key
+    study_keys: dict[str, dict[str, Any]] = Field(default={})  # from conf/dataset/
     estimators: dict[str, Any] = Field(default={}, exclude=True)  # of the arms from Python
 
     @field_validator("n_jobs")
@@ -77,6 +80,14 @@ class RunConfig(CohortOptions):
             )
         return name
 
+    @model_validator(mode="after")
+    def _check_studies(self) -> Self:
+        if self.studies and (self.dataset or self.cv.split):
+            raise ValueError("studies= takes the place of dataset= and cv.split=")
+        if self.sheets and len(self.sheets) != len(self.studies or []):
+            raise ValueError("sheets= needs one entry for each of studies=")
+        return self
+
     def plan(self) -> Plan:
         if not self.arms:
             raise InputError("arms= is empty. Name at least one arm.")
@@ -85,7 +96,7 @@ class RunConfig(CohortOptions):
             raise InputError(
                 f"challenger={self.challenger} is not in arms=[{','.join(self.arms)}]. Add it."
             )
-        challenger = self.challenger or max(arms, key=lambda arm: arm.precedence).name
+        challenger = self.challenger or max(arms, key=self._precedence).name
         if self.max_genes and "max_genes" not in self.load_arm(challenger).params:
             raise InputError(
                 f"max_genes caps auto, but the challenger is {challenger}. Use auto, or no cap."
@@ -98,6 +109,9 @@ class RunConfig(CohortOptions):
             challenger=challenger,
             permutations=self.permutations,
         )
+
+    def _precedence(self, arm: ArmConfig) -> tuple[bool, int]:
+        return bool(self.studies) and arm.leads_across_studies, arm.precedence
 
     def known_arms(self) -> list[str]:
         return list(dict.fromkeys([*self.arm, *own_arms.estimator_files()]))
@@ -142,7 +156,9 @@ class RunConfig(CohortOptions):
 
     def headline(self) -> dict[str, Any]:
         """The keys that are logged as params."""
-        return dict(dotted(self.model_dump(exclude={"arm", "parameters"}, exclude_none=True)))
+        return dict(
+            dotted(self.model_dump(exclude={"arm", "parameters", "study_keys"}, exclude_none=True))
+        )
 
     def swept_values(self) -> dict[str, str]:
         """Every key that a sweep can vary, as text."""

@@ -112,6 +112,12 @@ def selection_frequency(gene_sets: Sequence[Ints], n_genes: int) -> Floats:
     return np.bincount(np.concatenate(gene_sets), minlength=n_genes) / len(gene_sets)
 
 
+def bounds(metric: str, n_classes: int) -> tuple[float, float]:
+    if metric == "mcc":
+        return -1, 1
+    return (0, 2) if metric == "brier" and n_classes > 2 else (0, 1)
+
+
 def mean_defined(values: Floats) -> float:
     """The mean of the values that are not NaN, or NaN if there are none."""
     defined = values[~np.isnan(values)]

@@ -1,7 +1,7 @@
 """Scores a stored model on an independent cohort."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,10 @@ def validate(
     labels = _in_the_models_spelling(model, cohort)
     calls, samples = call_file(model, cohort), cohort.X.index
     trained = _trained_on(model, cohort)
+    as_counts = replace(cohort, transform="auto")
+    if as_counts.transform_used != "none":  # among several studies, it was normalised first
+        normalised = pd.DataFrame(as_counts.values, cohort.X.index, cohort.X.columns)
+        trained |= _trained_on(model, replace(cohort, X=normalised))
     known, decisions = np.zeros_like(trained), list[Finding]()
     if not trained.all():
         others = cohort.of_samples(~trained)

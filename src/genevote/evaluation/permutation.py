@@ -49,7 +49,11 @@ def permutation(cohort: Cohort, plan: Plan, number: int) -> tuple[Cohort, list[S
     for _ in range(MOST_DRAWS):
         labels = np.array(cohort.classes)[permuted_codes(cohort.codes, cohort.units, rng)]
         permuted = Cohort(
-            samples, pd.Series(labels, samples.index), cohort.groups, folds=cohort.folds
+            samples,
+            pd.Series(labels, samples.index),
+            cohort.groups,
+            folds=cohort.folds,
+            transform="none",
         )
         with suppress(InputError):  # given folds can be left without a class to train on
             return permuted, outer_splits(permuted, plan.cv, plan.seed)

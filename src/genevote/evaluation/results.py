@@ -12,6 +12,8 @@ from genevote.arms.recipe import Params
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
 from genevote.cohort.gene_identity import genes_of
+from genevote.cohort.studies import STUDY
+from genevote.evaluation.by_study import ScoredByStudy, scored_by_folds
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.intervals import Estimate
@@ -48,6 +50,8 @@ class ArmResult:
         Every trial of every search. Its scores are no estimate of performance.
     coefficients : DataFrame or None
         The whole model, for an arm that can write it as a table.
+    by_study : DataFrame or None
+        With `studies` or `cv.split`: the scores in each study, whose mean `metrics` holds.
     panel_curve : DataFrame
         Accuracy at each panel size; empty for an arm that has no such curve.
     remarks : list of str
@@ -76,6 +80,15 @@ class ArmResult:
     @property
     def predictions(self) -> pd.DataFrame:
         return self.scored.predictions
+
+    @property
+    def by_study(self) -> pd.DataFrame | None:
+        if not isinstance(self.scored, ScoredByStudy):
+            return None
+        return pd.DataFrame(
+            {STUDY: name, "n_samples": len(study.codes), **flattened(study.estimates)}
+            for name, study in self.scored.studies.items()
+        )
 
     @property
     def coefficients(self) -> pd.DataFrame | None:
@@ -212,7 +225,9 @@ def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scor
             **{f"p_{name}": column for name, column in zip(classes, probabilities.T, strict=True)},
         }
     )
-    return Scored(predictions, cohort.classes, cohort.positive_class, cohort.units[rows])
+    if cohort.folds is not None:
+        predictions.insert(3, STUDY, cohort.folds.map(str).to_numpy()[rows])
+    return scored_by_folds(predictions, cohort.classes, cohort.positive_class, cohort.units[rows])
 
 
 def _gene_table(cohort: Cohort, panels: list[Ints], final: ArmFit) -> pd.DataFrame:

@@ -54,6 +54,8 @@ class ArmConfig(Strict):
     searched: list[str] | None = None  # the parameters that it searches; else all that have a range
     twin: str | None = None
     precedence: int = 0
+    leads_across_studies: bool = False  # with studies=, it is the challenger
+    alias: str | None = None  # that its newest version carries
     sorted_classes: bool = False
     doubling_cost: float = Field(default=0.0, ge=0)  # added to the objective as the panel doubles
 

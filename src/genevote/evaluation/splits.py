@@ -9,11 +9,12 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from genevote.arms.folds import Splitter
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort, Finding
-from genevote.cohort.samples import Samples
+from genevote.cohort.samples import Metadata, Samples
 from genevote.errors import InputError, first_few
 from genevote.evaluation.settings import CrossValidation
 
 FEWEST_PER_CLASS = 3  # one to test, and two so that the inner loop can still split
+MOST_INNER_STUDY_FOLDS = 10  # more studies share folds, or a search would take too long
 
 
 @dataclass(frozen=True)
@@ -67,16 +68,32 @@ def inner_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[tuple
 def inner_splitter(usual_folds: int, seed: int) -> Splitter:
     def split(samples: Samples, n_folds: int | None) -> list[tuple[Ints, Ints]]:
         n_folds = usual_folds if n_folds is None else n_folds
+        if folds := _study_folds(samples):
+            return folds
         return inner_folds(samples.codes, samples.metadata.patients, n_folds, seed)
 
     return split
+
+
+def _study_folds(samples: Samples) -> list[tuple[Ints, Ints]]:
+    """Each study left out in turn, as the search should favour what holds in another one."""
+    studies = np.unique(samples.metadata.studies, return_inverse=True)[1] % MOST_INNER_STUDY_FOLDS
+    folds = _leaving_out(studies, samples.metadata.patients)
+    n_classes = samples.codes.max() + 1
+    usable = [fold for fold in folds if len(np.unique(samples.codes[fold[0]])) == n_classes]
+    return usable if len(usable) > 1 else []
+
+
+def _leaving_out(studies: Ints, patients: Ints) -> list[tuple[Ints, Ints]]:
+    tests = [np.flatnonzero(studies == study) for study in np.unique(studies)]
+    return [(np.flatnonzero(~np.isin(patients, patients[test])), test) for test in tests]
 
 
 def outer_splits(cohort: Cohort, cv: CrossValidation, seed: int) -> list[Split]:
     """The outer folds, or the reason why this cohort cannot have any."""
     _check_classes(cohort)
     if cohort.folds is not None:
-        repeats = [_given_folds(cohort.folds, cohort.units)]
+        repeats = [_given_folds(cohort.folds, cohort.samples.metadata)]
     else:
         seeds = [derived_seed(seed, repeat) for repeat in range(cv.repeats)]
         repeats = [stratified_folds(cohort.codes, cohort.units, cv.folds, s) for s in seeds]
@@ -85,7 +102,7 @@ def outer_splits(cohort: Cohort, cv: CrossValidation, seed: int) -> list[Split]:
         for repeat, folds in enumerate(repeats)
         for fold, (train, test) in enumerate(folds)
     ]
-    remedy = "Raise cv.folds" if cohort.folds is None else "Choose another cv.split"
+    remedy = "Raise cv.folds" if cohort.folds is None else "Use other studies or another cv.split"
     for split in splits:
         counts = _training_counts(cohort, split)
         if counts.min() < FEWEST_PER_CLASS - 1:
@@ -116,19 +133,18 @@ def split_findings(cohort: Cohort, cv: CrossValidation, splits: list[Split]) -> 
             findings.append(Finding(text, warning=True))
     elif counts.min() < cv.folds:
         findings.append(Finding(f"Outer folds shrink from {cv.folds} to {counts.min()}: {cause}."))
-    if inner < cv.inner_folds:
+    if inner < cv.inner_folds and cohort.folds is None:
         findings.append(Finding(f"Inner folds shrink from {cv.inner_folds} to {inner}: {cause}."))
     return findings
 
 
-def _given_folds(folds: pd.Series, units: Ints) -> list[tuple[Ints, Ints]]:
+def _given_folds(folds: pd.Series, metadata: Metadata) -> list[tuple[Ints, Ints]]:
     if (folds == "").any():
         lacking = first_few(folds.index[folds == ""])
         raise InputError(f"cv.split={folds.name} is empty for {lacking}. Fill it in.")
     if folds.nunique() < 2:
         raise InputError(f"cv.split={folds.name} has one value only, and needs two or more.")
-    tests = [np.flatnonzero(folds == value) for value in sorted(set(folds))]
-    return [(np.flatnonzero(~np.isin(units, units[test])), test) for test in tests]
+    return _leaving_out(metadata.studies, metadata.patients)
 
 
 def _training_counts(cohort: Cohort, split: Split) -> Ints:

@@ -15,7 +15,7 @@ from genevote.models.scaling import Scaling, standard
 SENTINELS, SKETCH_SIZE = 400, 16
 GENES_A_SUM = 4  # at least, so that no sum gives a value away
 SAME_SAMPLE = 0.05  # of the usual distance between two training samples
-SAMPLES_TO_JUDGE = 500
+SAMPLES_TO_JUDGE, MOST_TO_COMPARE = 500, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,11 @@ class TrainingSummary(PlainData):
         """Which rows were trained on, also after rounding. `None` if it cannot tell."""
         if self.same_within is None:
             return None
-        return cdist(self._sketch(sentinel_values), self.sketches).min(axis=1) < self.same_within
+        # Among studies on several scales, the samples of one can all be near each other.
+        between = cdist(self.sketches, self.sketches[:: 1 + len(self.sketches) // MOST_TO_COMPARE])
+        nearest = np.where(between > 0, between, np.inf).min(axis=1)
+        within = np.minimum(self.same_within, nearest / 2)
+        return (cdist(self._sketch(sentinel_values), self.sketches) < within).sum(axis=1) > 0
 
     def distances(self, sentinel_values: Floats) -> Floats:
         """From each row to each training sample, without the shift between the two cohorts."""

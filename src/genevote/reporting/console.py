@@ -5,6 +5,8 @@ from collections import Counter
 import pandas as pd
 
 from genevote.cohort.cohort import Cohort
+from genevote.evaluation.by_study import ScoredByStudy
+from genevote.evaluation.metrics import confusion
 from genevote.evaluation.results import Comparison
 
 
@@ -86,12 +88,35 @@ def describe_permutations(comparison: Comparison) -> str:
     )
 
 
+def describe_studies(comparison: Comparison) -> str:
+    """Empty unless the folds are studies."""
+    scored = comparison.challenger.scored
+    if not isinstance(scored, ScoredByStudy):
+        return ""
+    name, score = scored.worst
+    return (
+        f"Scores are means over {len(scored.studies)} studies, each left out in turn. The worst "
+        f"for {comparison.plan.challenger} is {name}, at {score:.1%} "
+        f"({called_right(scored, name)})."
+    )
+
+
+def called_right(scored: ScoredByStudy, name: str) -> str:
+    study = scored.studies[name]
+    matrix = confusion(study.codes, study.calls, len(scored.classes))
+    counts = zip(scored.classes, matrix.diagonal(), matrix.sum(axis=1), strict=True)
+    return ", ".join(f"{right} of {total} {label}" for label, right, total in counts if total)
+
+
 def describe_comparison(comparison: Comparison) -> str:
     lines = [
         text_table(readable_arms(comparison.table)),
-        "Scores are from outer test folds, with 95% intervals."
-        + " Differences are in accuracy." * bool(comparison.table["twin"].notna().any()),
+        "Scores are from outer test folds, with 95% intervals.",
     ]
+    if comparison.table["twin"].notna().any():
+        lines[-1] += " Differences are in accuracy."
+    if studies := describe_studies(comparison):
+        lines.append(studies)
     if len(differences := readable_differences(comparison)):
         for verdict, arms in differences.groupby("verdict")["arm"]:
             lines.append(f"Against {comparison.plan.challenger}, {verdict}: {', '.join(arms)}.")

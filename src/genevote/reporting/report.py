@@ -19,6 +19,7 @@ from genevote.reporting import console, evidence_figures, report_text
 from genevote.reporting.gene_figures import gene_titles, heat_map
 from genevote.reporting.score_figures import confusion_figure, roc_figure
 from genevote.reporting.search_figures import search_figure
+from genevote.reporting.studies import forest_plot, study_table
 
 MOST_GENES_SHOWN = 30
 
@@ -43,6 +44,8 @@ def write_report(comparison: Comparison, folder: Path) -> None:
         summary=console.describe_cohort(cohort),
         expectation=report_text.expectation(comparison),
         permutations=console.describe_permutations(comparison),
+        study_sentence=console.describe_studies(comparison),
+        studies=study_table(comparison) if "studies" in images else None,
         tuning=report_text.tuning_verdicts(comparison),
         panel_size=len(panel),
         panel_names=first_few([*gene_titles(shown), *[""] * (len(panel) - len(shown))], 12),
@@ -81,6 +84,8 @@ def _figures(comparison: Comparison, genes: pd.DataFrame) -> dict[str, Figure]:
     }
     if curves := {name: result for name, result in arms.items() if len(result.panel_curve)}:
         figures["panel_curve"] = evidence_figures.panel_curve_figure(curves)
+    if comparison.challenger.by_study is not None:
+        figures["studies"] = forest_plot(comparison)
     if comparison.permutation_test:
         figures["permutations"] = evidence_figures.permutation_figure(comparison.permutation_test)
     for name, result in arms.items():

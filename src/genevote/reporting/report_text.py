@@ -110,7 +110,8 @@ def _outer_loop(comparison: Comparison) -> str:
     folds, repeats = predictions["fold"].nunique(), predictions["repeat"].nunique()
     loop = f"{repeats} × stratified {folds}-fold cross-validation"
     if cohort.folds is not None:
-        loop = f"leaving out each of the {folds} values of '{cohort.folds.name}' in turn"
+        loop = f"leaving out each of the {folds} values of '{cohort.folds.name}' in turn, "
+        loop += "in the inner loop too where two or more remained, and averaging their scores"
     if cohort.groups is None:
         return loop
     return (

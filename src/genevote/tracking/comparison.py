@@ -99,6 +99,8 @@ def _log_arm(
             write_csv(suspect_labels(result.scored), folder / "suspect_labels.csv")
             if len(result.panel_curve):
                 write_csv(result.panel_curve, folder / "panel_curve.csv")
+            if (by_study := result.by_study) is not None:
+                write_csv(by_study, folder / "by_study.csv")
             if (coefficients := result.coefficients) is not None:
                 write_csv(coefficients, folder / "coefficients.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")

@@ -8,6 +8,7 @@ import pandas as pd
 from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
+from genevote.evaluation.by_study import scored_by_folds
 from genevote.evaluation.scoring import Scored
 from genevote.spreadsheet import read_csv, write_csv
 from genevote.tracking.store import Store
@@ -30,4 +31,4 @@ def read_scored(store: Store, run_id: str, tags: Mapping[str, str]) -> Scored:
         predictions = read_csv(path).astype(kinds)
     with store.downloaded(run_id, "groups.csv") as path:
         groups = read_csv(path).set_index("sample")["group"].astype(int)
-    return Scored(predictions, classes, positive, groups[predictions["sample"]].to_numpy())
+    return scored_by_folds(predictions, classes, positive, groups[predictions["sample"]].to_numpy())

@@ -1,7 +1,7 @@
 """Registered models, their versions and aliases."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -73,10 +73,12 @@ def register(
     store: Store,
     name: str,
     candidates: Sequence[Candidate],
-    challenger: str | None,
+    aliases: Mapping[str, str],
     undo: ExitStack,
 ) -> dict[str, str]:
-    """Each arm's new version. Unwinding `undo` takes all of it back."""
+    """Each arm's new version. `aliases` names the arm that gets each.
+
+    Unwinding `undo` takes all of it back."""
     client, versions = store.client, {}
     if not candidates:
         return {}
@@ -92,10 +94,10 @@ def register(
             ).version
             undo.callback(client.delete_model_version, name, version)
             versions[candidate.arm] = str(version)
-        if challenger:
-            if earlier := model.aliases.get("challenger"):
-                undo.callback(client.set_registered_model_alias, name, "challenger", earlier)
-            client.set_registered_model_alias(name, "challenger", versions[challenger])
+        for alias, arm in aliases.items():
+            if earlier := model.aliases.get(alias):
+                undo.callback(client.set_registered_model_alias, name, alias, earlier)
+            client.set_registered_model_alias(name, alias, versions[arm])
     return versions
 
 

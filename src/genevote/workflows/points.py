@@ -10,12 +10,10 @@ from genevote.errors import InputError
 from genevote.evaluation.nested_cv import NestedCV
 from genevote.evaluation.preflight import check_plan
 from genevote.io.download import Unavailable
-from genevote.io.load import read_cohort
 from genevote.io.memory import IN_MEMORY, Source, as_source, dataset_key
 from genevote.io.options import CohortOptions
 from genevote.workflows.keywords import take_source
-
-Sources = Mapping[str, Source]  # by what stands for each in a config's `dataset`
+from genevote.workflows.reading import Sources, cohort_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,8 @@ class Points:
 def without_data(keys: Mapping[str, Any]) -> tuple[dict[str, Any], Sources]:
     """The keys with a name in place of each data set, and the data. A list of them is swept."""
     keys, swept = dict(keys), dict(keys.get("sweep") or {})
+    if keys.get("studies") is not None:
+        return _without_studies(keys)
     if isinstance(keys.get("dataset"), list | tuple) and "dataset" not in swept:
         swept["dataset"] = keys.pop("dataset")
     if isinstance(swept.get("dataset"), list | tuple):
@@ -40,6 +40,22 @@ def without_data(keys: Mapping[str, Any]) -> tuple[dict[str, Any], Sources]:
         return keys, {}
     source = take_source(keys)
     return keys | {"dataset": dataset_key(source)}, _by_key([source])
+
+
+def _without_studies(keys: dict[str, Any]) -> tuple[dict[str, Any], Sources]:
+    """`studies` is a list of data, or a dict of them by name."""
+    if "dataset" in keys:
+        raise InputError("data and studies= both name the data. Keep one.")
+    studies, sources = keys["studies"], {}
+    if isinstance(studies, str):
+        return keys, {}
+    if isinstance(studies, Mapping):
+        sources = {f"{name}{IN_MEMORY}": as_source(data) for name, data in studies.items()}
+    for number, data in enumerate([] if sources else map(as_source, studies), 1):
+        key = dataset_key(data)
+        is_nameless = not isinstance(data, str | Cohort) or key in sources
+        sources[f"study_{number}{IN_MEMORY}" if is_nameless else key] = data
+    return keys | {"studies": list(sources)}, sources
 
 
 def _by_key(sources: list[Source]) -> Sources:
@@ -66,10 +82,12 @@ def prepare(asked: Sequence[RunConfig], sources: Sources) -> Points:
     for config in asked:
         plan = config.plan()
         check_plan(plan)
-        reading = config.model_dump_json(include={"dataset", "cv", *CohortOptions.model_fields})
+        reading = config.model_dump_json(
+            include={"dataset", "studies", "sheets", "cv", *CohortOptions.model_fields}
+        )
         try:
             if reading not in cohorts:
-                cohorts[reading] = read_cohort(source_of(config, sources), config, config.cv.split)
+                cohorts[reading] = cohort_of(config, sources)
         except Unavailable as error:
             points.missing[str(config.dataset)] = str(error)
             n_missing += 1
@@ -79,13 +97,3 @@ def prepare(asked: Sequence[RunConfig], sources: Sources) -> Points:
             points.configs.append(config)
             points.nested_cvs.append(NestedCV.of(cohorts[reading], plan))
     return points
-
-
-def source_of(config: RunConfig, sources: Sources) -> Source:
-    dataset = str(config.dataset)
-    if dataset.endswith(IN_MEMORY) and dataset not in sources:
-        raise InputError(
-            "This run's data were passed in Python, and no copy was kept. Pass them again, as in "
-            "genevote.run(data, resume=...) or genevote.run(data, experiment=...)."
-        )
-    return sources.get(dataset, dataset)

@@ -9,15 +9,15 @@ from genevote.config.schema import RunConfig
 from genevote.errors import InputError
 from genevote.evaluation.nested_cv import NestedCV
 from genevote.io.catalogue import CATALOGUE
-from genevote.io.memory import IN_MEMORY
 from genevote.keys import dotted
 from genevote.models.own_code import own_sources
 from genevote.tracking.store import Store
 from genevote.workflows.checkpoint import Checkpoint, code_version
-from genevote.workflows.points import Points, Sources, prepare
+from genevote.workflows.points import Points, prepare
+from genevote.workflows.reading import Sources
 
 FREE_TO_CHANGE = ("n_jobs", "compute", "store_samples")
-PATH_KEYS = ("dataset", "sheet", "annotation")
+PATH_KEYS = ("dataset", "sheet", "annotation", "studies", "sheets", "candidates")
 
 Compose = Callable[[Mapping[str, Any]], list[RunConfig]]  # the given keys over a saved config
 
@@ -101,9 +101,16 @@ def _from_anywhere(config: RunConfig) -> dict[str, Any]:
     """The config with absolute paths."""
     values = config.resolved() | {"experiment": config.experiment}
     for key in PATH_KEYS:
-        if (path := values[key]) and path not in CATALOGUE and not path.endswith(IN_MEMORY):
-            values[key] = str(Path(path).expanduser().absolute())
+        if isinstance(paths := values[key], list):
+            values[key] = [_absolute(path) for path in paths]
+        elif paths:
+            values[key] = _absolute(paths)
     return values
+
+
+def _absolute(name: str) -> str:
+    path = Path(name).expanduser()
+    return str(path.absolute()) if name not in CATALOGUE and path.is_file() else name
 
 
 def _changed_keys(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:

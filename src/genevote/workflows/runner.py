@@ -109,14 +109,13 @@ class Runner:
         config, nested_cv = self.points.configs[number], self.points.nested_cvs[number]
         name, challenger = self.model_names[number], nested_cv.plan.challenger
         withheld = config.withheld_arms(is_remote=run.is_remote)
-        moves_alias = self.model_names.count(name) == 1 and challenger not in withheld
-        aliased = challenger if moves_alias else None
+        aliases = self._aliases(number, withheld)
         facts = {
             "run_id": run.id,
             "link": run.link,
             "report": f"{run.artifact_location}/report.html",
             "model_name": name,
-            "aliased": aliased,
+            "aliased": aliases.get("challenger"),
             "withheld": withheld,
         }
         if versions := self.checkpoint.recall(f"registered-{number}"):
@@ -130,13 +129,21 @@ class Runner:
         comparison = self._fitted(number)
         candidates = log_comparison(run, comparison, withheld)
         with ExitStack() as undo:
-            versions = registry.register(run.store, name, candidates, aliased, undo)
+            versions = registry.register(run.store, name, candidates, aliases, undo)
             run.finish()
             self.checkpoint.note(f"registered-{number}", versions)
             undo.pop_all()
         result = LoggedComparison.of(comparison, versions=versions, **facts)
         self.listener.comparison_finished(result)
         return result
+
+    def _aliases(self, number: int, withheld: list[str]) -> dict[str, str]:
+        """The arm that gets each alias. None moves where several points share the model's name."""
+        if self.model_names.count(self.model_names[number]) > 1:
+            return {}
+        plan = self.points.nested_cvs[number].plan
+        aliases = {"challenger": plan.challenger} | {a.alias: a.name for a in plan.arms if a.alias}
+        return {alias: arm for alias, arm in aliases.items() if arm not in withheld}
 
     def _fitted(self, number: int) -> Comparison:
         """Save results as they come, whichever point they are of, until this one is whole."""
