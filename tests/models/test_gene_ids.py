@@ -124,3 +124,10 @@ def test_candidates_are_the_genes_that_every_source_has():
     assert "list.txt has 50, in_rows.csv has 50, by_gene.tsv has 30" in findings(kept)
     with pytest.raises(gv.InputError, match="colon, which has none of the genes"):
         gv.load_cohort(cohort, candidates="colon")
+
+
+def test_a_label_may_bear_the_old_name_of_a_models_gene():
+    model = gv.compare(gv.Cohort(named(TRAIN.X, "symbol"), TRAIN.y), **KEYS).challenger.model
+    alias = IDS.set_index("symbol")["alias"][model.genes[0]]
+    samples = named(NEW, "symbol")
+    assert gv.predict(model, samples.assign(**{alias: "positive"})).equals(model.predict(samples))

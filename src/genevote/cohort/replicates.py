@@ -20,6 +20,9 @@ MOST_COPIES = 10
 COPIES, UNMISTAKABLE, SUSPICIOUS = 0.1, 0.55, 0.9
 # Normal tissue is alike from person to person. A set that is much of one class is such a tissue.
 SMALLEST_TISSUE, TISSUE_SHARE = 4, 0.25
+# A few loose pairs arise among any samples. So many, as a number and a share, are a design.
+FEWEST_PAIRED, MANY_PAIRED, NEARLY_ALL_PAIRED = 6, 0.4, 0.8
+BY_CHANCE = 0.01  # how often a cohort of independent samples may hold an unmistakable set
 Pairs = list[tuple[int, int]]
 
 
@@ -45,7 +48,7 @@ def group_replicates(cohort: Cohort, *, near_copies: bool = True) -> Cohort:
         )
         cohort = linked(cohort, pairs).noting(Finding(text, warning=True))
     pairs = _apart(cohort, likely)
-    if len(np.unique(pairs)) >= max(6, 0.4 * len(samples)):
+    if len(np.unique(pairs)) >= max(FEWEST_PAIRED, MANY_PAIRED * len(samples)):
         text = (
             f"{len(np.unique(pairs)):,} samples seem to come in pairs or sets, such as "
             f"{first_few((f'{samples[a]} with {samples[b]}' for a, b in pairs), 3)}. These stay "
@@ -90,7 +93,7 @@ def _close_pairs(cohort: Cohort, rows: Ints) -> tuple[Pairs, Pairs]:
     ratios = distances[:, : most - 1] / distances[:, 1:most]
     # Where samples spread in few dimensions, near neighbours arise by chance.
     growth = np.median(np.log(distances[:, -1] / distances[:, distances.shape[1] // 2 - 1]))
-    by_chance = (0.01 / len(rows)) ** (growth / np.log(2))
+    by_chance = (BY_CHANCE / len(rows)) ** (growth / np.log(2))
     sure: Pairs = []
     likely: Pairs = []
     tissues: Pairs = []
@@ -107,7 +110,7 @@ def _close_pairs(cohort: Cohort, rows: Ints) -> tuple[Pairs, Pairs]:
             likely += pairs
     # Sets that hold nearly every sample are the study's design, however loose each one is.
     everything = sure + likely + tissues
-    is_design = len(np.unique(everything)) >= max(12, 0.8 * len(rows))
+    is_design = len(np.unique(everything)) >= max(2 * FEWEST_PAIRED, NEARLY_ALL_PAIRED * len(rows))
     if is_design and _leaves_enough(cohort, everything):
         return everything, []
     return sure, likely

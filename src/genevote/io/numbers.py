@@ -11,6 +11,8 @@ MISSING = ["", "na", "n/a", "nan", "null", "none", "?", "-", ".", "#n/a", "#na",
 MARKS = {"point": (".", ","), "comma": (",", ".")}  # the decimal mark, then the thousands mark
 BLANKS = " '\u00a0\u202f"  # the other marks between thousands
 CELLS_TO_JUDGE = 200_000
+STRAY_CELLS = 0.01  # of the cells with a mark: so few that need one reading may be typing errors
+NEARLY_EVERY_CELL = 0.7
 
 
 def _pattern(decimal: str) -> str:
@@ -35,12 +37,12 @@ def decimal_mark(cells: pa.Array) -> str:
     point, comma = (_matches(cells, _pattern(decimal)) for decimal in MARKS)
     only_point, only_comma = (point & ~comma).sum(), (comma & ~point).sum()
     marked = point & comma & _matches(cells, "[.,]")
-    if max(only_point, only_comma) > marked.sum() / 100 or not marked.any():
+    if max(only_point, only_comma) > STRAY_CELLS * marked.sum() or not marked.any():
         return "comma" if only_comma > only_point else "point"
     example = cells[int(marked.argmax())].as_py()
     # With three fixed decimals nearly every number has a point; with thousands, small ones have
     # none.
-    if "." in example and marked.sum() > 0.7 * point.sum():
+    if "." in example and marked.sum() > NEARLY_EVERY_CELL * point.sum():
         return "point"
     raise InputError(
         f"'{example}' could have decimals or thousands. Name the decimal mark with decimal=point "
