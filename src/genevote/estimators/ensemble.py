@@ -33,6 +33,15 @@ class EnsembleSelector(Selector):
     min_votes : int, default=3
         The votes that a gene needs. The paper's E1, E2 and E3 are 2, 3 and 4.
 
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        One score a gene, as above.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
+
     Examples
     --------
     >>> X, y = [[0, 0.4], [0, 0.5], [1, 0.5], [1, 0.4]], [0, 0, 1, 1]

@@ -15,8 +15,17 @@ class PCASelector(Selector):
 
     Parameters
     ----------
-    n_components : int or float
+    n_components : int or float, default=0.95
         How many components, or the share of the variance that they must hold together.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        One score a gene, as above.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------

@@ -17,8 +17,17 @@ class RedundancyFilter(Selector):
 
     Parameters
     ----------
-    threshold : float
+    threshold : float, default=0.9
         The largest absolute correlation that is allowed.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        One score a gene, as above.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------

@@ -13,14 +13,23 @@ class RidgeSelector(Selector):
 
     Parameters
     ----------
-    alpha : float
+    alpha : float, default=1.0
         The penalty.
-    rule : "positive" or "magnitude"
+    rule : "positive" or "magnitude", default="positive"
         "positive" is the paper's: regress the class code and keep the positive coefficients. It
         depends on how the classes sort. "magnitude" regresses each class against the rest and
         keeps the largest absolute coefficients.
-    n_genes : int or float
+    n_genes : int or float, default=0.5
         For "magnitude": how many genes to keep, or which share of them.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        The coefficients, or for "magnitude" the largest absolute ones.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------

@@ -15,10 +15,19 @@ class SVMRFESelector(Selector):
 
     Parameters
     ----------
-    n_genes : int or float
+    n_genes : int or float, default=0.5
         How many genes to keep, or which share of them.
-    step : int or float
+    step : int or float, default=0.1
         How many genes leave in a round, or which share of those that remain.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        One score a gene, as above.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------

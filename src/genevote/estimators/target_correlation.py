@@ -16,8 +16,17 @@ class TargetCorrelationSelector(Selector):
 
     Parameters
     ----------
-    threshold : float
+    threshold : float, default=0.5
         The smallest absolute correlation that is kept.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        The absolute correlations.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------

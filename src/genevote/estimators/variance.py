@@ -10,8 +10,17 @@ class VarianceSelector(Selector):
 
     Parameters
     ----------
-    n_genes : int or float
+    n_genes : int or float, default=0.5
         How many genes to keep, or which share of them.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        The genes that are kept.
+    scores_ : array of float
+        The variances.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------

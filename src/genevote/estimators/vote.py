@@ -20,23 +20,32 @@ class WeightedVoteClassifier(Classifier):
 
     Parameters
     ----------
-    weights : three numbers
+    weights : three numbers, default=(1.0, 1.0, 1.0)
         The weights of the SVM, the neighbours and the tree.
-    voting : "hard" or "soft"
+    voting : "hard" or "soft", default="hard"
         Hard sums the members' calls: `predict_proba` gives vote shares, and a tie goes to the
         first class. Soft averages their probabilities, and fits the SVM one class against the rest.
-    C : float
+    C : float, default=1.0
         The SVM's penalty.
-    gamma_factor : float
+    gamma_factor : float, default=1.0
         The SVM's gamma, as a multiple of scikit-learn's "scale".
-    n_neighbors : int
+    n_neighbors : int, default=3
         Neighbours to ask, or all training samples if there are fewer.
-    max_depth : int or None
+    max_depth : int or None, default=2
         The tree's depth.
-    class_weight : None, "balanced" or dict
+    class_weight : None, "balanced" or dict, default=None
         The classes' weights, in all three members.
-    random_state : int or None
+    random_state : int or None, default=0
         The tree's seed.
+
+    Attributes
+    ----------
+    classes_ : array
+        The classes, sorted.
+    scorer_ : Vote
+        The fitted members, as plain data.
+    n_features_in_, feature_names_in_
+        As for any scikit-learn estimator.
 
     Examples
     --------
