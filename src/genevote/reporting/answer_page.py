@@ -70,7 +70,8 @@ def _paper_answer(verdict: Verdict, arm: str) -> str:
     low, high = 100 * whole["mean_difference_ci_low"], 100 * whole["mean_difference_ci_high"]
     sentences = [
         f"**{PAPERS[arm]}: tuning {_change(whole)}, which {JUDGEMENTS[whole['verdict']]}** "
-        f"(95% interval {low:+.1f} to {high:+.1f}). The mean goes from {before:.1%} to "
+        f"(p {verdict_text.readable_p(whole['p_holm'])} after correcting for all comparisons; "
+        f"uncorrected 95% interval {low:+.1f} to {high:+.1f}). The mean goes from {before:.1%} to "
         f"{after:.1%}, and the median panel from {genes_before:,.0f} to {genes_after:,.0f} genes."
     ]
     for family, subject in FAMILIES.items():
