@@ -6,7 +6,8 @@ portable:
 arm:
   portable:
     summary: >-
-      ranks a short panel's genes within each sample, and fits a linear discriminant on those ranks that allows for what another platform does to them
+      chooses a short panel by the genes' ranks within each sample, and fits a linear discriminant
+      on the ranks within that panel, allowing for what another platform does to them
     recipe: genevote.arms.portable.PortableRecipe
     params: portable
     leads_across_studies: true

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from scipy.special import softmax
 from support import quick_keys, simulated
 
 from genevote import Cohort, InputError, PortableClassifier, compare, read_model
@@ -126,3 +127,10 @@ def test_it_calls_a_platform_that_shows_no_genes_usual_level():
     fitted = PortableClassifier().fit(world.X[:80] + levels, world.y[:80])
     assert fitted.score(world.X[80:] + levels, world.y[80:]) > 0.9
     assert fitted.score(world.X[80:] - world.X[80:].mean(), world.y[80:]) > 0.9
+
+
+def test_the_table_of_coefficients_gives_the_models_probabilities():
+    arm = trained(simulated(45, n_classes=3))
+    table, rows = arm.coefficients.set_index("gene"), NEW[arm.model.panel]
+    scores = rows.rank(axis=1) @ table.loc[arm.model.panel] + table.loc["(intercept)"]
+    np.testing.assert_allclose(softmax(scores, axis=1), arm.model.predict(rows).filter(like="p_"))

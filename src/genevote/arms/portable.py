@@ -1,11 +1,13 @@
 """A model for another laboratory: it needs only the order of a short panel's genes."""
 
 import numpy as np
+import pandas as pd
 
 from genevote.arms.recipe import Params, Recipe, panel_size
 from genevote.arrays import Ints
 from genevote.estimators.rank_discriminant import Ranked, fit_discriminant, rank_order
 from genevote.estimators.training import TrainingSet
+from genevote.models.model import Model
 from genevote.models.ranks import RankScorer
 from genevote.models.scaling import unchanged
 
@@ -25,6 +27,20 @@ class PortableRecipe(Recipe):
 
     def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         return {"rank": np.argsort(_order(training)) + 1}
+
+    def coefficients(self, model: Model) -> pd.DataFrame:
+        """A class's score is its intercept plus the sum of coefficient × rank, with 1 for the
+        panel's lowest value and the mean rank for a tie. The highest score wins.
+        """
+        linear, size = model.step(RankScorer).linear, len(model.panel)
+        weights = linear.coefficients.T / size
+        intercepts = linear.intercepts - weights.sum(axis=0) * (size + 1) / 2
+        table = pd.DataFrame(
+            linear.slope * np.vstack([weights, intercepts])[:, model.scorer_columns],
+            columns=[f"coefficient_{name}" for name in model.classes],
+        )
+        table.insert(0, "gene", [*model.panel, "(intercept)"])
+        return table
 
     def remarks(self, params: Params, training: TrainingSet) -> list[str]:
         if panel_size(params, training) > 1:
