@@ -58,7 +58,7 @@ def test_each_arm_logs_its_evidence(space, arm):
 
 def test_the_challenger_predicts_in_a_new_process(space):
     assert space.client.get_model_version_by_alias("colon", "challenger").tags["arm"] == "auto"
-    assert list(space.client.get_registered_model("colon").aliases) == ["challenger"]
+    assert set(space.client.get_registered_model("colon").aliases) == {"challenger", "portable"}
     script = (
         "import mlflow; model = mlflow.pyfunc.load_model('models:/colon@challenger');"
         # Imported second: the model's own copy of the code must not hide the installed package.
