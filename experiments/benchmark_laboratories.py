@@ -1,0 +1,144 @@
+"""Balanced accuracy in another laboratory, for docs/laboratories.md.
+
+GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_laboratories.py [PART ...]
+GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_laboratories.py wide [COHORT ...]
+
+The parts are pairs and studies.
+"""
+
+import sys
+
+import laboratories
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from genevote import AutoClassifier, PortableClassifier, load_cohort
+from genevote.config.compose import compose_run
+from genevote.estimators.moderated_t import marker_order
+from genevote.evaluation.splits import outer_splits
+from genevote.models.steps import call
+
+DRAWS = 10  # of the genes that go missing
+GENES_A_CLASS, PAIRS_A_CLASS, GENES_TO_PAIR = 16, 15, 100
+# The catalogue's smaller data sets, and the studies with 2,000 genes and 13 samples a class, but
+# for singh and the leukaemias, which repeat or resemble the catalogue's.
+WIDE_SET = """
+colon srbct leukemia prostate lung chowdary west shipp gravier sorlie
+bladder_invasion/blaveri bladder_invasion/stransky breast_er/scanb breast_er/tcga_counts
+breast_er/west breast_grade/scanb breast_grade/west breast_pam50/scanb breast_pam50/tcga_log
+colorectal_msi/gse24550 colorectal_msi/tcga_counts prostate_tumour/tomlins prostate_tumour/yu
+"""
+
+
+def top_scoring_pairs(training, X):
+    """Each class against the rest: the share of its disjoint pairs that stand in its order."""
+    ranks, votes = training.X.rank(axis=1, pct=True), {}
+    for name in training.classes:
+        inside = (training.y == name).to_numpy()
+        gaps = (ranks[inside].mean() - ranks[~inside].mean()).dropna().sort_values()
+        higher, lower = gaps.index[-GENES_TO_PAIR:], gaps.index[:GENES_TO_PAIR]
+        above = ranks[higher].to_numpy()[:, :, None] > ranks[lower].to_numpy()[:, None]
+        scores = above[inside].mean(axis=0) - above[~inside].mean(axis=0)
+        scores += 1e-6 * np.subtract.outer(gaps[higher].to_numpy(), gaps[lower].to_numpy())  # ties
+        signs = []
+        for _ in range(PAIRS_A_CLASS):
+            row, column = np.unravel_index(scores.argmax(), scores.shape)
+            pair = [higher[row], lower[column]]
+            signs.append(np.sign(X[pair[0]] - X[pair[1]]).fillna(0))
+            scores[higher.isin(pair)] = scores[:, lower.isin(pair)] = -np.inf
+        votes[name] = sum(signs)
+    return pd.DataFrame(votes).idxmax(axis=1)
+
+
+def per_gene_matching(training, X):
+    """Each cohort's genes standardised by themselves, and a regression on the best markers."""
+    values, size = standardised_logs(training.X), GENES_A_CLASS * len(training.classes)
+    genes = values.columns[marker_order(values.to_numpy(), training.codes, moderation=0)[:size]]
+    fitted = LogisticRegression(C=0.1, class_weight="balanced").fit(values[genes], training.y)
+    return fitted.predict(standardised_logs(X)[genes])
+
+
+def standardised_logs(X):
+    if X.max(axis=None) > 100:  # counts or intensities, which may be negative
+        X = np.arcsinh(X.div(X.abs().mean(axis=1), axis=0) * 10)
+    return ((X - X.mean()) / X.std()).fillna(0)
+
+
+def portable_calls(transfer):
+    """With the whole panel, and without a fifth of it, on top of any gaps that the study has."""
+    training, test = transfer.training, transfer.test
+    model = PortableClassifier().fit(training.X, training.y, studies=training.folds).model_
+    panel, size = test.X[model.panel], len(model.panel)
+    rng = np.random.default_rng(list(f"{transfer.task} {training.name} {test.name}".encode()))
+    tables = [("portable", "", panel)]
+    for draw in range(DRAWS):
+        lost = rng.choice(model.panel, size // 5, replace=False)
+        tables.append(("a fifth missing", f" #{draw}", panel.drop(columns=lost)))
+    calls = {}
+    for name, draw, table in tables:
+        calls[name + draw] = model.predict(table)["predicted"]
+        codes, _ = call(model.steps, model.values(table))
+        calls[f"{name}, no refusals{draw}"] = np.array(model.classes)[codes]
+    return calls
+
+
+def pair_methods(transfer):
+    training, X = transfer.training, transfer.test.X
+    return portable_calls(transfer) | {
+        "top-scoring pairs": top_scoring_pairs(training, X),
+        "per-gene matching": per_gene_matching(training, X),
+    }
+
+
+def study_methods(transfer):
+    training, X = transfer.training, transfer.test.X
+    pooled = PortableClassifier().fit(training.X, training.y).model_
+    return portable_calls(transfer) | {
+        "portable, pooled": pooled.predict(X)["predicted"],
+        "top-scoring pairs, pooled": top_scoring_pairs(training, X),
+    }
+
+
+def show(transfers, methods):
+    table = laboratories.scores(transfers, methods)
+    over_draws = table.T.groupby(lambda name: name.split(" #")[0], sort=False).mean().T
+    print(laboratories.averaged(over_draws).round(1).to_string())
+    print(f"{len(table)} transfers. Under 60%: {(over_draws < 60).sum().to_dict()}\n", flush=True)
+
+
+def within_one_cohort(name):
+    """Both arms on the same 5 folds × 2."""
+    task, _, study = name.rpartition("/")
+    cohort = {c.name: c for c in laboratories.studies(task)}[study] if task else load_cohort(name)
+    plan = compose_run({"cv.repeats": 2}).plan()
+    splits, X, y = outer_splits(cohort, plan.cv, plan.seed), cohort.X, cohort.y
+    labels, scores = pd.concat(y.iloc[split.test] for split in splits), {}
+    for arm, estimator in {"auto": AutoClassifier(), "portable": PortableClassifier()}.items():
+        calls = [
+            estimator.fit(X.iloc[split.train], y.iloc[split.train]).predict(X.iloc[split.test])
+            for split in splits
+        ]
+        scores[arm] = laboratories.balanced_accuracy(labels, np.concatenate(calls))
+    print(name, *(f"{arm} {score:.2f}" for arm, score in scores.items()), flush=True)
+    return scores
+
+
+def main(words):
+    if words[:1] == ["wide"]:
+        scores = pd.DataFrame(map(within_one_cohort, words[1:] or WIDE_SET.split()))
+        print(scores.mean().round(1).to_string())
+        return
+    parts = {
+        "pairs": (laboratories.pairs, pair_methods),
+        "studies": (laboratories.left_out_studies, study_methods),
+    }
+    for word in words or parts:
+        transfers, methods = parts[word]
+        show(transfers(), methods)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main(sys.argv[1:])
