@@ -36,6 +36,8 @@ def units(tmp_path):
         lambda n, k: f"{n}{'TN'[k]}",
         lambda n, k: f"BC-2019-{n}.{('pre', 'post')[k]}_RNA",
         lambda n, k: f"pt{n} biopsy{k + 1}",
+        lambda n, k: f"S{2 * n + k}_P{n}",
+        lambda n, k: f"{2 * n + k}-PT{n:03}-RNA",
     ],
 )
 def test_ids_that_spell_a_patient_group(units, ids):
@@ -47,6 +49,7 @@ def test_ids_that_spell_a_patient_group(units, ids):
     [
         lambda n, k: f"X{n}.{k + 1}",
         lambda n, k: f"LCS-{n}{'AB'[k]}",
+        lambda n, k: f"lib{2 * n + k}_K{n}_L001",
         lambda n, k: f"{('tumor', 'normal')[k]}_{n}",
     ],
 )

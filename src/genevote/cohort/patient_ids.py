@@ -17,6 +17,7 @@ SPECIMEN = re.compile(
     r"|r|rel(apse)?|rec(urrence)?|dx|pre|post|on|before|after|base(line)?|bx|biopsy|core"
     r"|rep(licate)?|ffpe|ff|frozen|visit|day|week|wk)\d*(?![a-z])"
 )
+NAMED_PATIENT = re.compile(r"(?<![a-z])(p|pt|pat|patient|case|subj|subject|donor)[-._ ]?\d+")
 # Samples of one plate or run share a stem too, but there are more of them, under fewer stems.
 MOST_SAMPLES_A_PATIENT, FEWEST_PATIENTS = 8, 6
 NUMBERS_TO_TRY = 3
@@ -27,7 +28,7 @@ class Reading:
     """One way to read the ids: a patient for each sample."""
 
     patients: list[str]
-    is_plain: bool  # what follows the patient names a specimen, as in P12_T and P12_N
+    is_plain: bool  # the id names a specimen or a patient, as in 12_T and S7_PT12
 
 
 def barcode_patient(sample: str) -> str | None:
@@ -53,18 +54,28 @@ def specimen_patient(sample: str) -> str | None:
 def readings(samples: list[str]) -> Iterator[Reading]:
     """The readings under which some patients have several samples, the surest first."""
     names = [folded(sample) for sample in samples]
-    candidates = [Reading([specimen_patient(name) or name for name in names], is_plain=True)]
+    candidates = [
+        Reading([specimen_patient(name) or name for name in names], is_plain=True),
+        Reading([_matched(NAMED_PATIENT, name) or name for name in names], is_plain=True),
+    ]
     for count in range(1, NUMBERS_TO_TRY + 1):
         stem = re.compile(rf"(\D*\d+(?!\d)){{{count}}}|.*")
         candidates.append(Reading([_matched(stem, name) for name in names], is_plain=False))
     number = re.compile(r"\d.*|$")  # T12 and N12
     candidates.append(Reading([_matched(number, name) or name for name in names], is_plain=False))
+    for place in [*range(NUMBERS_TO_TRY), -1]:  # 7-K12-RNA, where the sample's number comes first
+        candidates.append(Reading([_numbered_part(name, place) for name in names], is_plain=False))
     return (reading for reading in candidates if could_be_patients(reading.patients))
 
 
 def could_be_patients(values: list[str]) -> bool:
     sizes = Counter(values).values()
     return len(sizes) >= FEWEST_PATIENTS and 1 < max(sizes) <= MOST_SAMPLES_A_PATIENT
+
+
+def _numbered_part(name: str, place: int) -> str:
+    parts = re.findall(r"[a-z]*\d+", name)
+    return parts[place] if parts and place < len(parts) else name
 
 
 def _matched(pattern: re.Pattern[str], name: str) -> str:
