@@ -102,3 +102,12 @@ def test_genes_names_a_range_and_single_columns(load):
     assert "'g0', 'g1'" in findings(load(X, genes="g2:g119"))
     with pytest.raises(InputError, match="Unknown name in genes= 'g999'"):
         load(X, genes="g0:g999")
+
+
+def test_a_mutations_status_beside_faint_counts_is_asked_about(load):
+    means = np.geomspace(0.2, 300, 120)[np.random.default_rng(0).permutation(120)]
+    X = pd.DataFrame(np.random.default_rng(1).poisson(means, (60, 120)), NOISE.X.index)
+    X = X.set_axis(NAMINGS["symbols"], axis=1)
+    assert load(X).X.shape[1] == 120
+    with pytest.raises(InputError, match="genes or clinical data: KRAS"):
+        load(X.assign(KRAS=NOISE.codes ^ (np.arange(60) < 9)))

@@ -83,6 +83,9 @@ def _judge(
         if clinical[edge].any():  # what stands outside a clinical column belongs to its block
             clinical[edge[: np.flatnonzero(clinical[edge])[-1]]] = True
     sound = well_named & ~misfit & ~clinical
+    is_code = traits.yes_or_no() & ~certain
+    for edge in _edges(is_code | ~sound):  # a mutation's status goes by its gene's name
+        sound[edge] &= ~is_code[edge]
     return clinical, ~clinical & (impossible | _stands_out(cohort, ~sound & ~clinical, sound))
 
 

@@ -42,6 +42,11 @@ class ValueTraits:
             found[whole] |= _is_informative(values) & (_levels(values) <= FEW_LEVELS)
         return found
 
+    def yes_or_no(self) -> Mask:
+        """The columns of 0 and 1. Among counts, a faint gene can be one."""
+        is_code = np.isin(self._values, (0, 1)) | np.isnan(self._values)
+        return is_code.all(axis=0) & _is_informative(self._values) & self._can_judge
+
     def rounded_otherwise(self) -> Mask:
         """The few columns, if any, that are whole among fractions or the like."""
         decimals = _decimals(self._genes)[_is_informative(self._genes)]
