@@ -24,12 +24,13 @@ def with_notes(**notes):
     return replace(NOISE, notes=pd.DataFrame(notes, NOISE.X.index))
 
 
-def with_gaps(in_first, in_second):
+def with_gaps(in_first, in_second, written=np.nan, X=NOISE.X):
     first = (NOISE.codes == 0)[:, None]
-    return replace(NOISE, X=NOISE.X.mask(np.where(first, in_first, in_second)))
+    return replace(NOISE, X=X.mask(np.where(first, in_first, in_second), written))
 
 
 GENES = np.arange(200)
+UNEVEN = np.random.default_rng(4).random((2, 60, 200)) < [[[0.2]], [[0.01]]]
 CONFOUNDED = {
     "batch": with_notes(batch=NEARLY_THE_LABEL),
     "Plate ID": with_notes(**{"Plate ID": NEARLY_THE_LABEL * 4 + NUMBERS % 4}),
@@ -39,6 +40,12 @@ CONFOUNDED = {
     "depth, of one class in three": Cohort(counts(1 + 2 * (NUMBERS % 3 == 0)), NUMBERS % 3),
     "missing": with_gaps(RNG.random((60, 200)) < 0.2, RNG.random((60, 200)) < 0.02),
     "missing, equally many": with_gaps(GENES < 9, GENES > 190),
+    "missing, as 0": with_gaps(*UNEVEN, 0),
+    "missing, as -999": with_gaps(*UNEVEN, -999),
+    "missing, as 9999": with_gaps(*UNEVEN, 9999),
+    "missing, as 0 among ratios": with_gaps(*UNEVEN, 0, NOISE.X - NOISE.X.mean()),
+    "depth, of a few logs": replace(NOISE, X=NOISE.X.add(0.5 * NOISE.codes, axis=0)),
+    "library_prep": with_notes(library_prep=np.array(["polyA", "ribo"])[NEARLY_THE_LABEL]),
     "g7": replace(NOISE, X=NOISE.X.assign(g7=8 + NOISE.codes + RNG.normal(0, 0.01, 60))),
 }
 

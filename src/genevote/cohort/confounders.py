@@ -13,6 +13,7 @@ from genevote.cohort import labels
 from genevote.cohort import vocabulary as words
 from genevote.cohort.association import cut_accuracy, explained_variance, lookup_accuracy
 from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.gap_codes import gap_codes
 from genevote.cohort.names import find_name, folded
 from genevote.cohort.transform import FEWEST_GENES_FOR_A_LIBRARY, HIGHEST_LOG
 from genevote.errors import InputError, first_few, unknown
@@ -24,7 +25,7 @@ NOTICEABLE, SIGNIFICANT = 0.65, 0.01  # enough for a warning
 # Depth moves nearly every gene the same way, and by a fifth or more. Biology does not.
 NEARLY_EVERY_GENE, LEAST_LOG2_DEPTH = 0.85, np.log2(1.2)
 # Logs hide whether they were normalised, and a short panel of them may well move as a whole.
-FEWEST_LOGGED_GENES = 1000
+FEWEST_LOGGED_GENES = 100
 GENES_TO_JUDGE = 2000
 # A gene's gaps are its detection limit at work, unless they follow the label almost exactly.
 GAPS_FOLLOW_THE_LABEL = 0.75
@@ -54,7 +55,9 @@ def with_confounders(cohort: Cohort, batch: str | None, accepted: list[str] | No
             raise unknown("confounder", name, known)
     if not _has_classes(cohort):
         return cohort
-    found: list[Confounder | Finding] = [*_depth(cohort), *_gaps(cohort), *_near_copies(cohort)]
+    codes = gap_codes(cohort.raw)
+    measured = np.where(np.isin(cohort.raw, codes), np.nan, cohort.raw) if codes else cohort.raw
+    found = [*_depth(cohort, measured), *_gaps(cohort, measured, codes), *_near_copies(cohort)]
     for name, cells in batches.items():
         found += _batch(cohort, name, cells)
     return cohort.noting(*(_finding(cohort, item) for item in found))
@@ -138,9 +141,9 @@ def _is_never_split(cohort: Cohort, batches: np.ndarray) -> bool:
     return any(pd.Series(side).groupby(batches).nunique().max() == 1 for side in splits)
 
 
-def _depth(cohort: Cohort) -> Iterator[Confounder]:
+def _depth(cohort: Cohort, measured: Floats) -> Iterator[Confounder]:
     """Depth is judged by the usual gene, as a few strong markers can move a sample's total."""
-    logs = _expressed_logs(cohort.raw)
+    logs = _expressed_logs(measured)
     if logs is None:
         return
     deviations = logs - logs.mean()
@@ -160,7 +163,8 @@ def _depth(cohort: Cohort) -> Iterator[Confounder]:
             "depth",
             "Depth, or a sample's overall level,",
             f"it differs {ratio:.1f}-fold, and {_alone(cohort, accuracy, code)}",
-            "Normalising leaves its traces in faint genes. Bring the samples to one depth",
+            "Normalising leaves its traces in faint genes. Unless the genes were chosen to move "
+            "together, bring the samples to one depth",
         )
 
 
@@ -174,15 +178,19 @@ def _expressed_logs(raw: Floats) -> pd.DataFrame | None:
     return np.log2(1 + expressed.clip(lower=0)) if is_linear else expressed
 
 
-def _gaps(cohort: Cohort) -> Iterator[Confounder]:
+def _gaps(cohort: Cohort, measured: Floats, codes: list[float]) -> Iterator[Confounder | Finding]:
     """Filled gaps all get one value, which a model can see."""
-    gaps = np.isnan(cohort.raw)
+    written = " or ".join(f"{code:g}" for code in codes)
+    if codes:
+        text = f"{written} stands apart from all other values. If it marks gaps, leave them empty."
+        yield Finding(text, warning=True)
+    gaps = np.isnan(measured)
     if not gaps.any():
         return
     confounder = partial(
         Confounder,
         "missing",
-        "The pattern of missing values",
+        f"The pattern of the value {written}" if codes else "The pattern of missing values",
         remedy="Keep only the genes that were measured in every class",
     )
     accuracy, p_value, code = _best_told_class(cohort, partial(cut_accuracy, gaps.mean(axis=1)))

@@ -29,6 +29,7 @@ BATCH = _words(
     rf"((study|collection|clinical|source|tissue source|recruitment|sequencing) )?"
     rf"(site|cent(er|re)|hospital|lab|laboratory|institut(e|ion)){_ID}",
     rf"((seq|sequencing) )?(run|chip|slide|platform|kit|lot|study|series|data ?set|tss){_ID}",
+    r"(library|lib|extraction) (prep(aration)?|kit|type|selection|protocol)( [a-z]+)?",
     r"(scan|run|hyb(ridi[sz]ation)?|seq(uencing)?|processing|extraction|library) date",
 )
 ENDPOINT = _words(
