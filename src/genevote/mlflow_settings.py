@@ -1,8 +1,9 @@
 """The environment in which MLflow is imported and called."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 SETTINGS = {
     "MLFLOW_DISABLE_TELEMETRY": "true",  # nothing goes to an outside service
@@ -23,3 +24,9 @@ def mlflow_settings() -> Iterator[None]:
     finally:
         for name in added:
             os.environ.pop(name, None)
+
+
+def without_autologging() -> AbstractContextManager[None]:
+    """A user's `mlflow.autolog()` would log every inner fit, some with the samples in them."""
+    autologging = sys.modules.get("mlflow.utils.autologging_utils")  # not imported, not in use
+    return autologging.disable_autologging() if autologging else nullcontext()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from genevote.errors import machine_failures
-from genevote.mlflow_settings import mlflow_settings
+from genevote.mlflow_settings import mlflow_settings, without_autologging
 from genevote.tracking.store import Store
 
 
@@ -15,7 +15,7 @@ def open_store(
     uri: str | None = None, experiment_name: str | None = None, *, adopts_run: bool = False
 ) -> Iterator[Store]:
     """`adopts_run` is for the command line, whose run is the one that `mlflow run` made."""
-    with machine_failures(), mlflow_settings(), _quiet_logs():
+    with machine_failures(), mlflow_settings(), without_autologging(), _quiet_logs():
         yield Store(uri, experiment_name, adopts_run=adopts_run)
 
 

@@ -9,6 +9,7 @@ from genevote.config.own_arms import Arm
 from genevote.errors import machine_failures
 from genevote.evaluation.workers import run_jobs
 from genevote.io.memory import Data
+from genevote.mlflow_settings import without_autologging
 from genevote.workflows.comparison import Comparison
 from genevote.workflows.compute import workers
 from genevote.workflows.keywords import Transform, keys_of, refuse_idle
@@ -94,7 +95,7 @@ def compare(
     keys, sources = without_data(keys)
     configs = compose_sweep(keys)
     refuse_sweep(len(configs), "compare")
-    with machine_failures():
+    with machine_failures(), without_autologging():
         (nested_cv,) = prepare(configs, sources).nested_cvs
         fits = {}
         bar = progress_bar(nested_cv.cohort.name, len(nested_cv.jobs))

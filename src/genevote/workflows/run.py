@@ -9,6 +9,7 @@ from genevote.config.compose import compose_sweep
 from genevote.config.own_arms import Arm
 from genevote.errors import InputError, machine_failures
 from genevote.io.memory import Data
+from genevote.mlflow_settings import without_autologging
 from genevote.tracking.connection import open_store
 from genevote.workflows.comparison import LoggedComparison, Sweep
 from genevote.workflows.keywords import Transform, keys_of, refuse_idle
@@ -178,7 +179,7 @@ def _logged(
     configs = compose_sweep(keys)
     if not is_sweep:
         refuse_sweep(len(configs), "run")
-    with machine_failures():
+    with machine_failures(), without_autologging():
         points = prepare(configs, sources)  # first, so that a mistake makes no store
     with open_store(tracking_uri, experiment_name) as store:
         return run_points(store, points, is_sweep=is_sweep)
