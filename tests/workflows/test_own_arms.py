@@ -12,6 +12,7 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
 from support import QUICK, genevote, quick_keys, refusal, simulated, succeeds, write_cohort
 
 import genevote as gv
@@ -106,8 +107,10 @@ def test_a_run_with_a_users_arm_resumes_unless_its_code_has_changed(folder, monk
         ("kernel:", "kernal:", "kernal"),
         ("svc__C", "svc__c", "Did you mean 'svc__C'"),
         ("space:", "spaces:", "Did you mean 'space'"),
-        ("low: 2", "lo: 2", "space.selectkbest__k.lo"),
+        ("low: 2", "lo: 2", "space.selectkbest__k 'lo'. Did you mean"),
         ("kernel: linear", "kernel: lineal", "'kernel' parameter"),
+        ("svm.SVC", "svm.SVR", "is a regressor"),
+        ("imblearn.pipeline", "sklearn.pipeline", "must be imblearn.pipeline's"),
         ("estimator:", "estimator: [", "cannot be read"),
     ],
 )
@@ -132,3 +135,30 @@ def test_what_cannot_be_stored_is_refused_before_fitting(workspace, estimator, m
         gv.run(simulated(), **keys)
     assert not workspace.runs()
     assert gv.compare(simulated(), **keys).table["accuracy"][0] > 0.7
+
+
+def test_whole_ends_make_a_whole_range_where_the_default_is_none():
+    arm = gv.Arm("trees", DecisionTreeClassifier(), {"max_depth": {"low": 1, "high": 3}})
+    trials = gv.compare(simulated(), **quick_keys(arms=[arm])).arms["trees"].trials
+    assert set(trials["max_depth"]) <= {1, 2, 3}
+
+
+AUTOLOGGED = """
+import mlflow, genevote as gv
+from sklearn.naive_bayes import GaussianNB
+from support import quick_keys, simulated
+
+mlflow.sklearn.autolog(log_models=False)
+cohort, keys = simulated(), quick_keys(arms=[gv.Arm("mine", GaussianNB())])
+gv.compare(cohort, **keys)
+gv.run(cohort, **keys)
+GaussianNB().fit(cohort.X, cohort.y)
+print(mlflow.search_runs()["tags.estimator_name"].count())
+"""
+
+
+def test_autologging_sees_the_users_fits_and_none_of_ours(workspace):
+    tests = str(Path(__file__).parents[1])
+    script = f"import sys; sys.path.append({tests!r})\n{AUTOLOGGED}"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split()[-1:] == ["1"], done.stderr

@@ -1,6 +1,7 @@
 """Any scikit-learn classifier or pipeline."""
 
 import warnings
+from textwrap import shorten
 from typing import Any
 
 from sklearn.base import clone
@@ -33,7 +34,9 @@ class PipelineRecipe(Recipe):
                 raise
             except Exception as error:  # a user's code may raise anything
                 raise FitError(f"{type(error).__name__}: {_one_line(error)}") from error
-        self._warnings = [_one_line(warning.message)[:LONGEST_REMARK] for warning in caught]
+        self._warnings = [
+            shorten(str(warning.message), LONGEST_REMARK, placeholder=" …") for warning in caught
+        ]
         return result
 
     def remarks(self, params: Params, training: TrainingSet) -> list[str]:

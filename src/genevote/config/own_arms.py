@@ -11,6 +11,8 @@ from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from pydantic import Field
+from sklearn.base import is_regressor
+from sklearn.pipeline import Pipeline
 
 from genevote.config.search_path import (
     composed,
@@ -190,6 +192,7 @@ def _parameters(space: Mapping[str, Any], estimator: Any) -> dict[str, Parameter
         raise InputError(
             f"estimator must be a classifier, or a pipeline that ends in one: {estimator!r}"
         )
+    _refuse_usual_slips(estimator)
     own = estimator.get_params()
     params = {}
     for key, setting in space.items():
@@ -198,11 +201,20 @@ def _parameters(space: Mapping[str, Any], estimator: Any) -> dict[str, Parameter
         if not isinstance(setting, dict):
             setting = {"choices": setting} if isinstance(setting, list) else {"value": setting}
         start = {"value": own[key]} if _is_value(own[key]) else {}
-        is_whole = type(own[key]) is int and all(
-            type(setting.get(e)) is int for e in ("low", "high")
-        )
+        for name in setting.keys() - Parameter.model_fields.keys():
+            raise unknown(f"key in space.{key}", name, Parameter.model_fields)
+        has_whole_ends = all(type(setting.get(end)) is int for end in ("low", "high"))
+        is_whole = has_whole_ends and (own[key] is None or type(own[key]) is int)
         params[key] = checked(Parameter, start | {"whole": is_whole} | setting, f"space.{key}.")
     return params
+
+
+def _refuse_usual_slips(estimator: Any) -> None:
+    if hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator):
+        raise InputError("estimator is a regressor. It must be a classifier, or end in one.")
+    steps = estimator.steps if type(estimator) is Pipeline else []
+    if any(hasattr(step, "fit_resample") for _, step in steps):
+        raise InputError("A pipeline that resamples must be imblearn.pipeline's.")
 
 
 def _is_value(setting: object) -> bool:
