@@ -117,6 +117,11 @@ def test_from_runs_to_the_results_page(workspace, without_chin):
     assert figure.read_bytes().startswith(b"\x89PNG")
     assert (workspace.folder / "docs/page-papers.md").read_text() == tables
 
+    workspace.client.delete_tag(sweep.info.run_id, "across_datasets")  # as 0.1.0 logged it
+    workspace.artifact(sweep, "dataset_scores.csv").unlink()
+    succeeds("results", "output=docs/page.md")
+    assert (workspace.folder / "docs/page.md").read_text() == page
+
 
 def test_a_data_set_of_neither_paper_is_refused(workspace):
     assert "Choose from: colon, leukemia, tumors11." in refusal(

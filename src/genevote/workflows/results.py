@@ -1,21 +1,20 @@
 """The pages of results: what tuning is worth, and the papers' tables."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
 from genevote.errors import InputError
-from genevote.evaluation.sweep_scores import SweepScores
+from genevote.evaluation.sweep_scores import NoVerdict
 from genevote.evaluation.verdict import Verdict
 from genevote.reporting import answer_page, paper_pages
 from genevote.reporting.page import is_our_png, png
 from genevote.reporting.verdict_figures import gains_figure
-from genevote.reporting.verdict_report import SCORES_FILE
-from genevote.spreadsheet import read_csv
 from genevote.tracking.connection import open_store
 from genevote.tracking.store import Store
 from genevote.workflows.output import OutputFile
-from genevote.workflows.verdict import VERDICT_TAG
+from genevote.workflows.verdict import stored_scores
 
 EXPERIMENTS = ("ablation", "papers")  # that can give the answer; the first gives all of it
 
@@ -68,14 +67,12 @@ def _title(path: Path) -> str:
 
 def _newest_verdict(store: Store) -> tuple[Verdict, str] | None:
     """Of a sweep that sets a paper's tuned arm against its twin, with its experiment's name."""
-    numbers = {"balanced_accuracy": float, "n_genes": float, "independent_samples": int}
     for experiment in EXPERIMENTS:
-        query = f"tags.sweep = '{experiment}' and tags.{VERDICT_TAG} = 'true'"
-        for run in store.finished_runs(query):
-            with store.downloaded(run.info.run_id, SCORES_FILE) as path:
-                verdict = Verdict.of(SweepScores(read_csv(path).astype(numbers), {}))
-            if verdict.pairs.query("is_twin")["arm"].isin(answer_page.PAPERS).any():
-                return verdict, experiment
+        for run in store.finished_runs(f"tags.sweep = '{experiment}'"):
+            with suppress(NoVerdict):
+                verdict = Verdict.of(stored_scores(store, run.info.run_id))
+                if verdict.pairs.query("is_twin")["arm"].isin(answer_page.PAPERS).any():
+                    return verdict, experiment
     return None
 
 
