@@ -84,8 +84,11 @@ def test_every_interface_gives_the_same_calls(space, arm):
                 succeeds("predict", f"model={uri}", "dataset=new.csv", "output=calls.csv")
                 check(read_csv(space.folder / "calls.csv"), rows)
         raw = post(address, (2.0 ** NEW[genes][:1] * 9).to_csv(index=False), "text/csv")
-        assert raw["predicted"].isna().all()
-        assert "scale" in raw["warning"][0]
+        if arm == "portable":
+            check(raw, slice(0, 1))
+        else:
+            assert raw["predicted"].isna().all()
+            assert "scale" in raw["warning"][0]
 
 
 def test_formulas_stay_text_and_the_example_is_no_patient(space):
