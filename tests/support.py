@@ -40,6 +40,26 @@ def simulated(n_samples=40, n_genes=60, n_classes=2, shift=1.5, seed=0):
     return Cohort(X, pd.Series([f"class_{code}" for code in codes], samples))
 
 
+def laboratory(sizes, scale=None, seed=0):
+    """Two classes that 20 of 120 genes tell apart. A scale is another platform's."""
+    levels, shifts = np.random.default_rng(0).normal([[8], [0]], 2, (2, 120))
+    rng = np.random.default_rng([1, seed])
+    codes = rng.permutation(np.repeat([0, 1], sizes))
+    values = levels + rng.normal(0, 0.7, (len(codes), 120))
+    values[:, :20] += np.outer(codes - 0.5, np.tile([2.5, -2.5], 10))
+    moved = 0.8 * values + shifts + 2
+    values = {
+        None: values,
+        "logs": moved,
+        "ratios": 0.3 * (values - levels),
+        "intensities": 50.5 + 2**moved,
+        "counts": rng.poisson(2**moved * rng.uniform(0.5, 2, (len(codes), 1))),
+    }[scale]
+    samples = [f"{scale}{seed}_{i}" for i in range(len(codes))]
+    X = pd.DataFrame(values, samples, [f"g{i}" for i in range(120)])
+    return Cohort(X, pd.Series(np.array(["neg", "pos"])[codes], samples))
+
+
 def quick_keys(**keys):
     small = {"cv": {"folds": 3, "repeats": 1, "inner_folds": 3}, "search": {"trials": 4}}
     return {"n_jobs": 1, **small, **keys}

@@ -14,6 +14,7 @@ _EXPORTS = {
     "Comparison": "workflows.comparison",
     "EnsembleSelector": "estimators.ensemble",
     "InputError": "errors",
+    "LoggedAdaptation": "tracking.adaptation",
     "LoggedComparison": "workflows.comparison",
     "LoggedValidation": "tracking.validation",
     "Model": "models.model",
@@ -29,6 +30,7 @@ _EXPORTS = {
     "TargetCorrelationSelector": "estimators.target_correlation",
     "VarianceSelector": "estimators.variance",
     "WeightedVoteClassifier": "estimators.vote",
+    "adapt": "workflows.adapt",
     "compare": "workflows.compare",
     "list_models": "workflows.registry",
     "load_cohort": "workflows.load",
@@ -59,16 +61,19 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from genevote.evaluation.results import ArmResult as ArmResult
     from genevote.models.model import Model as Model
     from genevote.models.storage import read_model as read_model
+    from genevote.tracking.adaptation import LoggedAdaptation as LoggedAdaptation
     from genevote.tracking.promotion import Promotion as Promotion
     from genevote.tracking.promotion import PromotionRefused as PromotionRefused
     from genevote.tracking.rollback import Rollback as Rollback
     from genevote.tracking.validation import LoggedValidation as LoggedValidation
+    from genevote.workflows.adapt import adapt as adapt
     from genevote.workflows.auto_classifier import AutoClassifier as AutoClassifier
     from genevote.workflows.compare import compare as compare
     from genevote.workflows.comparison import Comparison as Comparison
     from genevote.workflows.comparison import LoggedComparison as LoggedComparison
     from genevote.workflows.comparison import Sweep as Sweep
     from genevote.workflows.load import load_cohort as load_cohort
+    from genevote.workflows.portable_classifier import PortableClassifier as PortableClassifier
     from genevote.workflows.predict import load_model as load_model
     from genevote.workflows.predict import predict as predict
     from genevote.workflows.registry import list_models as list_models

@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "show what is read from a cohort, and what looks wrong in it",
     "predict": "call new samples with a registered model",
     "validate": "score a model version on an independent cohort",
+    "adapt": "make a version for another laboratory, from its samples",
     "models": "list the versions, their aliases and their scores",
     "promote": "make a version the champion, if the evidence allows",
     "rollback": "restore the champion before this one",

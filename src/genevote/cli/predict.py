@@ -5,6 +5,7 @@ import sys
 from genevote.errors import first_few
 from genevote.keys import checked, key_help
 from genevote.spreadsheet import write_csv
+from genevote.workflows.other_platform import offering
 from genevote.workflows.output import data_stdout
 from genevote.workflows.predict import (
     PredictKeys,
@@ -22,8 +23,9 @@ def describe_keys() -> str:
 def execute(typed: dict[str, str]) -> None:
     keys = checked(PredictKeys, typed)
     output = calls_file(keys.output)
-    model, title = registered_model(keys.reference)
-    calls, notes = call_samples(model, str(keys.dataset), keys)
+    model, title, alternatives = registered_model(keys.reference)
+    with offering(alternatives, str(keys.dataset), keys):
+        calls, notes = call_samples(model, str(keys.dataset), keys)
     for text in notes:
         print(f"Note: {text}", file=sys.stderr)
     if output is None or output.is_standard_output:

@@ -57,7 +57,7 @@ def check_storable(samples: Samples, splits: list[Split], plan: Plan) -> None:
         names, classes = list(map(str, range(training.n_genes))), list(map(str, data.class_order))
         try:
             with TemporaryDirectory() as scratch:
-                model = Model.of(genes, steps, training.X, names, classes, "none")
+                model = Model.of(genes, steps, training.X, training.codes, names, classes, "none")
                 write_model(model, Path(scratch, "model"))
                 read_model(Path(scratch, "model"))
         except InputError as error:

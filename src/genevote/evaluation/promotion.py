@@ -64,7 +64,7 @@ class Evidence:
 
     training_digest: str
     model: Model
-    cross_validation: Scored
+    cross_validation: Scored | None  # None for an adapted version
     own: list[ValidationRecord]  # newest first
     others: list[ValidationRecord]  # of other versions with its arm and classes, under any name
     predictions: dict[str, Scored]  # of its own validations that can still be read, by run
@@ -72,7 +72,9 @@ class Evidence:
     def was_trained_on(self, digest: str, data: TrainingData | None) -> bool:
         if digest == self.training_digest:
             return True
-        return data is not None and data.trained(self.model, self.cross_validation)
+        if data is None or self.cross_validation is None:
+            return False
+        return data.trained(self.model, self.cross_validation)
 
     def scored_validations(self) -> list[tuple[ValidationRecord, Scored]]:
         """The newest validation on each cohort."""
@@ -86,9 +88,10 @@ class Evidence:
 def paired(candidate: Evidence, champion: Evidence) -> dict[str, Difference]:
     """Candidate minus champion in balanced accuracy, on each cohort that both were scored on."""
     pairs = {}
-    training_data = TrainingData.of(champion.model, champion.cross_validation)
-    if candidate.was_trained_on(champion.training_digest, training_data):
-        pairs[CROSS_VALIDATION] = (candidate.cross_validation, champion.cross_validation)
+    if candidate.cross_validation and champion.cross_validation:
+        training_data = TrainingData.of(champion.model, champion.cross_validation)
+        if candidate.was_trained_on(champion.training_digest, training_data):
+            pairs[CROSS_VALIDATION] = (candidate.cross_validation, champion.cross_validation)
     for record, ours in candidate.scored_validations():
         for other, theirs in champion.scored_validations():
             if record.has_cohort_of(other):
@@ -98,9 +101,14 @@ def paired(candidate: Evidence, champion: Evidence) -> dict[str, Difference]:
 
 def objections(candidate: Evidence, differences: dict[str, Difference] | None) -> Iterator[str]:
     """Why not to promote. `differences` is `None` where there is no champion yet."""
-    low = candidate.cross_validation.estimates[METRIC].low
-    chance = 1 / len(candidate.cross_validation.classes)
-    if low <= chance:
+    chance = 1 / len(candidate.model.classes)
+    if candidate.cross_validation is None:
+        if not any(_beats(chance, *pair) for pair in candidate.scored_validations()):
+            yield (
+                "it was adapted, and has passed no validation of its own that shows it above "
+                "chance; run `genevote validate` on labelled samples of every class"
+            )
+    elif (low := candidate.cross_validation.estimates[METRIC].low) <= chance:
         yield (
             f"its balanced accuracy in {CROSS_VALIDATION} has a lower bound of {low:.1%}, which "
             f"is not above chance ({chance:.1%})"
@@ -140,6 +148,11 @@ def standing_failures(evidence: Evidence) -> Iterator[str]:
                 yield f"{twin} failed {record.title}: {record.failure} ({remedy})"
             else:
                 yield f"{twin} had {record.title}, whose result was erased ({remedy})"
+
+
+def _beats(chance: float, record: ValidationRecord, scored: Scored) -> bool:
+    has_every_class = len(np.unique(scored.codes)) == len(scored.classes)
+    return not record.failure and has_every_class and scored.estimates[METRIC].low > chance
 
 
 def _share_samples(ours: Scored, theirs: Scored) -> bool:

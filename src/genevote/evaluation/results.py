@@ -207,7 +207,9 @@ def _arm_result(
 
 def final_model(cohort: Cohort, final: ArmFit) -> Model:
     names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
-    model = Model.of(final.genes, final.steps, cohort.raw, names, cohort.classes, transform)
+    model = Model.of(
+        final.genes, final.steps, cohort.raw, cohort.codes, names, cohort.classes, transform
+    )
     return with_synonyms(model, names, genes_of(cohort))
 
 

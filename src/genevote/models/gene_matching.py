@@ -18,7 +18,8 @@ TOPIC = "gene ids"
 
 def with_synonyms(model: Model, names: Sequence[str], genes: Sequence[str]) -> Model:
     """`genes` holds the approved symbol of each of the training data's `names`, or nothing."""
-    needed = {*model.genes, *model.training.sentinels}
+    markers = model.class_summary.genes if model.class_summary else []
+    needed = {*model.genes, *model.training.sentinels, *markers}
     pairs = zip(names, genes, strict=True)
     synonyms = {name: other_names()[gene] for name, gene in pairs if gene and name in needed}
     return replace(model, synonyms=Synonyms.of(synonyms))

@@ -1,14 +1,17 @@
 """Why a sample gets no call, or a warning with its call."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from genevote.arrays import Floats, Mask
 from genevote.models.plain_data import PlainData
 from genevote.models.ranks import tied_share
 from genevote.models.scale_check import NO_LIMIT, ScaleCheck, TrainingScale
+from genevote.models.steps import Step, features
 
 UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
 MOST_GAPS = 0.5  # of the panel
@@ -48,8 +51,15 @@ class InputChecks(PlainData):
         )
 
     @classmethod
-    def of_ranks(cls, means: Floats, centre: Floats, farthest: float) -> Self:
+    def of_values(cls, raw: Floats, transform: str, steps: Sequence[Step]) -> Self:
+        """For a model whose new samples must be on the scale of these."""
+        means, centre, farthest = _extent(raw, steps)
+        return cls.of(means, TrainingScale.of(raw, transform), centre, farthest)
+
+    @classmethod
+    def of_ranks(cls, raw: Floats, steps: Sequence[Step]) -> Self:
         """For a model that takes its panel on any scale."""
+        means, centre, farthest = _extent(raw, steps)
         return cls(
             means=means,
             scale=None,
@@ -104,6 +114,13 @@ class InputChecks(PlainData):
             is_zero.mean(axis=1) > self.most_genes_at_zero
         )
         return (np.isnan(raw) @ usual_shares > self.most_reads_missing) | filled_with_zeros
+
+
+def _extent(raw: Floats, steps: Sequence[Step]) -> tuple[Floats, Floats, float]:
+    """Each gene's mean, the centre of the scorer's input, and the farthest sample's distance."""
+    centre = features(steps, np.full((1, raw.shape[1]), np.nan))[0]  # gaps become means
+    farthest = float(np.linalg.norm(features(steps, raw) - centre, axis=1).max())
+    return pd.DataFrame(raw).mean().fillna(0).to_numpy(), centre, farthest
 
 
 def _warning(refusal: str, is_unusual: bool, gaps: int, size: int, treatment: str) -> str:

@@ -1,18 +1,21 @@
 """The model that users get: from a table of named genes to a table of calls."""
 
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from genevote.arrays import Floats, Ints
-from genevote.cohort.gene_names import find_genes
+from genevote.cohort.transform import transformed
 from genevote.errors import InputError, first_few
+from genevote.models.adaptation import Adaptation
+from genevote.models.class_summary import ClassSummary
 from genevote.models.input_checks import InputChecks
 from genevote.models.plain_data import PlainData
-from genevote.models.scale_check import TrainingScale
 from genevote.models.steps import (
     Decide,
     Scorer,
@@ -25,6 +28,8 @@ from genevote.models.steps import (
 )
 from genevote.models.synonyms import Synonyms
 from genevote.models.training_summary import TrainingSummary, fingerprints
+from genevote.models.usual_levels import UsualLevels, usual_levels
+from genevote.models.values import gene_values, genes_among, known_values
 
 AnyStep = TypeVar("AnyStep", bound=Step)
 
@@ -43,6 +48,8 @@ class Model(PlainData):
         The classes, sorted.
     steps : list
         What it does to a sample, in order. Each step is a frozen dataclass with one `apply`.
+    adaptation : Adaptation or None
+        How it was adapted to another laboratory, if it was.
 
     Examples
     --------
@@ -62,6 +69,9 @@ class Model(PlainData):
     fingerprints: Ints  # of the training samples
     training: TrainingSummary
     synonyms: Synonyms | None = None  # format 1 had none
+    class_summary: ClassSummary | None = None  # nor this, without which it cannot be adapted
+    usual_levels: list[UsualLevels] = field(default_factory=list)
+    adaptation: Adaptation | None = None
 
     @classmethod
     def of(
@@ -69,6 +79,7 @@ class Model(PlainData):
         panel: Ints,
         panel_steps: Sequence[Step],
         raw: Floats,
+        codes: Ints,
         names: list[str],
         classes: list[str],
         transform: str,
@@ -79,13 +90,11 @@ class Model(PlainData):
         inputs = np.arange(len(names)) if own_transform == "log_cpm" else panel
         values, columns = raw[:, inputs], pd.Index(inputs).get_indexer(panel)
         steps = [*normalising_steps(own_transform), Take(columns), *panel_steps]
-        centre = features(panel_steps, np.full((1, len(panel)), np.nan))[0]  # gaps become means
-        farthest = float(np.linalg.norm(features(steps, values) - centre, axis=1).max())
-        means = pd.DataFrame(values).mean().fillna(0).to_numpy()
         if any_scale:
-            checks = InputChecks.of_ranks(means, centre, farthest)
+            checks = InputChecks.of_ranks(values, steps)
         else:
-            checks = InputChecks.of(means, TrainingScale.of(values, transform), centre, farthest)
+            checks = InputChecks.of_values(values, transform, steps)
+        normalised = transformed(raw, own_transform)
         return cls(
             genes=[names[column] for column in inputs],
             classes=classes,
@@ -94,11 +103,18 @@ class Model(PlainData):
             checks=checks,
             fingerprints=fingerprints(values),
             training=TrainingSummary.of(raw, names, transform),
+            class_summary=ClassSummary.of(normalised, codes, names, panel, ranks=any_scale),
+            usual_levels=[] if any_scale else usual_levels(raw, names, panel, codes, transform),
         )
 
     @property
     def panel(self) -> list[str]:
         return [self.genes[column] for column in self.panel_columns]
+
+    @property
+    def trained_genes(self) -> list[str]:
+        """`genes`, as they were before any adapting."""
+        return self.adaptation.trained_genes if self.adaptation else self.genes
 
     @property
     def depends_on_scale(self) -> bool:
@@ -157,24 +173,64 @@ class Model(PlainData):
         table["warning"] = self.checks.warnings(refusals, features(self.steps, raw), gaps)
         return table
 
+    def adapt(self, samples: pd.DataFrame, labels: ArrayLike | None = None) -> "Model":
+        """Make a model for the laboratory that measured these samples.
+
+        Parameters
+        ----------
+        samples : DataFrame
+            Ten or more, in rows, of several classes in any shares, on any scale. They may lack a
+            fifth of the panel. Give all their genes, as those outside the panel help.
+        labels : array or Series, optional
+            Each sample's class. Some may be missing.
+
+        Returns
+        -------
+        Model
+            A new one, which calls each sample on that laboratory's scale by itself. An adapted
+            model is adapted from its original again.
+
+        Raises
+        ------
+        InputError
+            If there are too few samples or genes, or the samples seem to be of one class.
+
+        Warns
+        -----
+        UserWarning
+            With the panel's genes that the samples lack, and if they seem mostly of one class.
+        """
+        from genevote.models.adapting import adapted  # a served model does not carry all it needs
+
+        model, adaptation = adapted(self, samples, labels)
+        for text in adaptation.warnings(self.classes):
+            warnings.warn(text, stacklevel=2)
+        return model
+
+    def with_own_names(self, samples: pd.DataFrame) -> pd.DataFrame:
+        """The samples, with its genes also under the names that it was trained with."""
+        if not isinstance(samples, pd.DataFrame):
+            raise InputError(
+                "A model calls a DataFrame with genes in its columns, not a "
+                f"{type(samples).__name__}. genevote.predict takes files and other kinds of data."
+            )
+        return self.synonyms.apply(samples) if self.synonyms else samples
+
     def values(self, samples: pd.DataFrame) -> Floats:
         """The values of its `genes`, with gaps for those that it can do without."""
-        if self.synonyms and isinstance(samples, pd.DataFrame):
-            samples = self.synonyms.apply(samples)
-        if not self.checks.most_absent or not isinstance(samples, pd.DataFrame):
+        samples = self.with_own_names(samples)
+        if not self.checks.most_absent:
             return gene_values(samples, self.genes)
-        genes, offered = np.array(self.genes), [str(name) for name in samples.columns]
-        absent = np.array([not _is_among(gene, offered) for gene in self.genes])
-        if absent.mean() > self.checks.most_absent:
+        found = set(genes_among(self.genes, samples))
+        absent = [gene for gene in self.genes if gene not in found]
+        if len(absent) / len(self.genes) > self.checks.most_absent:
             raise InputError(
-                f"The samples lack {absent.sum():,} of the model's {len(genes):,} genes: "
-                f"{first_few(genes[absent])}. It can do without "
-                f"{int(self.checks.most_absent * len(genes))} at most. Add the others, under the "
-                "names that the model was trained with."
+                f"The samples lack {len(absent):,} of the model's {len(self.genes):,} genes: "
+                f"{first_few(absent)}. It can do without "
+                f"{int(self.checks.most_absent * len(self.genes))} at most. Add the others, under "
+                "the names that the model was trained with."
             )
-        values = np.full((len(samples), len(genes)), np.nan)
-        values[:, ~absent] = gene_values(samples, genes[~absent].tolist())
-        return values
+        return known_values(samples, self.genes)
 
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""
@@ -185,24 +241,3 @@ class Model(PlainData):
             f"<genevote model: {first_few(self.classes, 12)} from {len(self.panel):,} genes "
             f"({first_few(self.panel)})>"
         )
-
-
-def _is_among(gene: str, offered: Sequence[str]) -> bool:
-    try:
-        find_genes([gene], offered)
-    except InputError:
-        return False
-    return True
-
-
-def gene_values(samples: pd.DataFrame, genes: Sequence[str]) -> Floats:
-    if not isinstance(samples, pd.DataFrame):
-        raise InputError(
-            f"A model calls a DataFrame with genes in its columns, not a {type(samples).__name__}. "
-            "genevote.predict takes files and other kinds of data."
-        )
-    columns = find_genes(genes, [str(name) for name in samples.columns])
-    try:
-        return samples.iloc[:, columns].to_numpy(dtype=np.float64, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"A gene's value is not a number: {error}.") from error

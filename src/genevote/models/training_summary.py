@@ -31,7 +31,7 @@ class TrainingSummary(PlainData):
 
     @classmethod
     def of(cls, raw: Floats, genes: list[str], transform: str) -> Self:
-        columns = np.unique(np.linspace(0, len(genes) - 1, SENTINELS).astype(int))
+        columns = sentinel_columns(len(genes))
         values, sentinels = raw[:, columns], [genes[column] for column in columns]
         scaling, size = standard(values), min(SKETCH_SIZE, len(columns) // GENES_A_SUM)
         scale = TrainingScale.of(values, transform)
@@ -63,6 +63,10 @@ class TrainingSummary(PlainData):
 
     def _sketch(self, sentinel_values: Floats) -> Floats:
         return _sketch(sentinel_values, self.scaling, self.sketches.shape[1])
+
+
+def sentinel_columns(n_genes: int) -> Ints:
+    return np.unique(np.linspace(0, n_genes - 1, SENTINELS).astype(int))
 
 
 def fingerprints(values: Floats) -> Ints:

@@ -9,43 +9,82 @@ from genevote.arrays import Floats
 from genevote.cohort.cohort import Cohort
 from genevote.cohort.gene_names import find_genes
 from genevote.errors import InputError, first_few
-from genevote.models.model import Model, gene_values
+from genevote.models.model import Model
 from genevote.models.scale_check import OTHER_SCALE
+from genevote.models.training_summary import TrainingSummary
+from genevote.models.values import gene_values, known_values
+
+REMEDY = (
+    "Prepare it as the training data were prepared, or adapt the model to it with "
+    "model.adapt(samples), or use a model of the arm portable."
+)
+
+
+class OtherPlatform(InputError):
+    """A file that the model cannot call as it is, but could once it is adapted."""
+
+    def __init__(self, cause: str, remedy: str = REMEDY) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause = cause
 
 
 def call_file(model: Model, cohort: Cohort) -> pd.DataFrame:
-    """The model's calls, unless the file as a whole is on another scale."""
-    _check_repeated_genes(model, cohort)
+    """The model's calls, unless the file as a whole is on another scale or platform."""
+    check_repeated_genes(model, cohort)
     calls = model.predict(cohort.X)
-    if not model.depends_on_scale:
-        return calls
-    verdicts = [calls["warning"].str.removeprefix("no call: ").tolist()]
-    if (sentinels := sentinel_values(model, cohort)) is not None:
-        verdicts.append(model.training.scale.objections(sentinels))
-    for objections in verdicts:
-        causes = Counter(cause for cause in objections if cause.startswith(OTHER_SCALE))
-        if causes.total() > len(calls) / 2:
-            raise InputError(
-                f"{cohort.name} is {causes.most_common(1)[0][0]} ({causes.total():,} of "
-                f"{len(calls):,} samples). Prepare it as the training data were prepared."
-            )
+    if model.depends_on_scale:
+        _check_scale(model, cohort, calls)
+        _check_levels(model, cohort.X[calls["predicted"].notna().to_numpy()], cohort.name)
     return calls
 
 
-def sentinel_values(model: Model, cohort: Cohort) -> Floats | None:
+def sentinel_values(summary: TrainingSummary, cohort: Cohort) -> Floats | None:
     try:
-        return gene_values(cohort.X, model.training.sentinels)
+        return gene_values(cohort.X, summary.sentinels)
     except InputError:  # a file may hold the panel alone
         return None
 
 
-def _check_repeated_genes(model: Model, cohort: Cohort) -> None:
+def _usual_file(model: Model) -> TrainingSummary:
+    return model.adaptation.samples if model.adaptation else model.training
+
+
+def _check_scale(model: Model, cohort: Cohort, calls: pd.DataFrame) -> None:
+    usual = _usual_file(model)
+    verdicts = [calls["warning"].str.removeprefix("no call: ").tolist()]
+    if (sentinels := sentinel_values(usual, cohort)) is not None:
+        verdicts.append(usual.scale.objections(sentinels))
+    for objections in verdicts:
+        causes = Counter(cause for cause in objections if cause.startswith(OTHER_SCALE))
+        if causes.total() > len(calls) / 2:
+            raise OtherPlatform(
+                f"{cohort.name} is {causes.most_common(1)[0][0]} ({causes.total():,} of "
+                f"{len(calls):,} samples)."
+            )
+
+
+def _check_levels(model: Model, samples: pd.DataFrame, name: str) -> None:
+    if samples.empty:
+        return
+    samples = model.with_own_names(samples)
+    totals = np.nansum(model.values(samples), axis=1) if model.checks.needs_total else None
+    for levels in model.usual_levels:
+        found, allowed = levels.shift(known_values(samples, levels.genes), totals)
+        if found > allowed:
+            raise OtherPlatform(
+                f"{name} seems to come from another platform or laboratory: its genes lie "
+                f"{found:.2f} standard deviations from where any mixture of the model's classes "
+                f"would, and {allowed:.2f} is the most for a file of this size."
+            )
+
+
+def check_repeated_genes(model: Model, cohort: Cohort) -> None:
     """Genes with one id are told apart by their order, so that must be the training file's."""
     used = sorted({gene.split("__")[0] for gene in model.genes} & set(cohort.repeated_genes))
     if not used:
         return
     present = set(cohort.X.columns)
-    sentinels = [gene for gene in model.training.sentinels if gene in present]
+    sentinels = [gene for gene in _usual_file(model).sentinels if gene in present]
     if len(sentinels) < 2 or (np.diff(find_genes(sentinels, list(cohort.X.columns))) < 0).any():
         raise InputError(
             f"The ids {first_few(used)} stand more than once, and the genes are not in the "

@@ -5,6 +5,8 @@ from collections import Counter
 from genevote.cohort.cohort import Cohort
 from genevote.errors import first_few
 from genevote.evaluation.results import ArmResult
+from genevote.models.adaptation import Adaptation
+from genevote.models.model import Model
 from genevote.reporting.console import percent_interval
 
 
@@ -24,6 +26,20 @@ def model_card(cohort: Cohort, result: ArmResult) -> str:
         f"Genes ({len(panel):,}): {_code(first_few(panel, 15))}",
         f"Nested cross-validation, in % with 95% intervals: {', '.join(scores)}",
     ]
+    return _card(lines)
+
+
+def adapted_model_card(model: Model, adaptation: Adaptation, origin: str, cohort: str) -> str:
+    lines = [
+        *(f"Warning: {_code(text)}" for text in adaptation.warnings(model.classes)),
+        f"Adapted from {_code(origin)} to {_code(cohort)}: {adaptation.describe_samples()}",
+        f"Genes ({len(model.panel):,}): {_code(first_few(model.panel, 15))}",
+        "It was not cross-validated, and inherits no validation",
+    ]
+    return _card(lines)
+
+
+def _card(lines: list[str]) -> str:
     return "\n".join(f"- {line}" for line in lines) + "\n\nThis model is for research use only."
 
 

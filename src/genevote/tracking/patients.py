@@ -10,6 +10,7 @@ from genevote.spreadsheet import read_csv, write_csv
 from genevote.tracking.store import Store
 
 FILE = "patients.csv"
+ADAPTED_FILE = "adapted_patients.csv"  # whose labels were used to adapt it
 
 
 def write_patients(cohort: Cohort, folder: Path) -> None:
@@ -24,6 +25,11 @@ def training_patients(store: Store, run_id: str) -> pd.DataFrame:
     labels = _read(store, run_id, "predictions.csv")[["sample", "label"]].drop_duplicates()
     table = labels.merge(_read(store, run_id, "groups.csv")).assign(patient="")
     return table.rename(columns={"group": "row"}) if table["group"].is_unique else table
+
+
+def adapting_patients(store: Store, run_id: str) -> pd.DataFrame:
+    """The `patient_table` of the samples whose labels were used in an adaptation's run."""
+    return _read(store, run_id, ADAPTED_FILE)
 
 
 def _read(store: Store, run_id: str, name: str) -> pd.DataFrame:

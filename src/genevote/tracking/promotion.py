@@ -148,7 +148,9 @@ def make_champion(store: Store, promotion: Promotion, *, force: bool = False) ->
 def evidence_of(store: Store, version: ModelVersion) -> Evidence:
     try:
         model = versions.model_of(store, version)
-        cross_validation = read_scored(store, str(version.run_id), version.tags)
+        cross_validation = None
+        if not model.adaptation:
+            cross_validation = read_scored(store, str(version.run_id), version.tags)
     except UNREADABLE as error:
         raise InputError(
             f"The files of {version.name} version {version.version} cannot be read. If its run "

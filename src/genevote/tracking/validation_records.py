@@ -22,7 +22,7 @@ from genevote.evaluation.promotion import METRIC, ValidationRecord
 from genevote.evaluation.scoring import Scored
 from genevote.tracking.evidence import UNREADABLE, read_scored
 from genevote.tracking.store import Store, all_pages
-from genevote.tracking.versions import all_versions, logged_model
+from genevote.tracking.versions import ADAPTED_FROM, ORIGINAL, all_versions, logged_model
 
 PREFIX, RUN_TAG = "validation.", "validation_record"
 LONGEST_NAME = 100  # of a cohort, so that a record fits in a tag
@@ -33,9 +33,10 @@ def blank_record(
 ) -> ValidationRecord:
     """Which version was validated on which cohort, still without the result."""
     arm_run_id, training_data = run_tags["validates"], None
-    with suppress(*UNREADABLE):
-        cross_validation = read_scored(store, arm_run_id, version_tags)
-        training_data = TrainingData.of(logged_model(store, arm_run_id), cross_validation)
+    if ADAPTED_FROM not in version_tags:  # else its failure is not the trained model's
+        with suppress(*UNREADABLE):
+            cross_validation = read_scored(store, arm_run_id, version_tags)
+            training_data = TrainingData.of(logged_model(store, arm_run_id), cross_validation)
     return ValidationRecord(
         run_id=run_id,
         model=run_tags["model"],
@@ -56,7 +57,8 @@ def blank_record(
 def with_result(
     record: ValidationRecord, scored: Scored, version_tags: Mapping[str, str]
 ) -> ValidationRecord:
-    failure = why_failed(scored, cross_validated=float(version_tags[METRIC]))
+    tag = ORIGINAL + METRIC if ADAPTED_FROM in version_tags else METRIC
+    failure = why_failed(scored, cross_validated=float(version_tags[tag]))
     return replace(record, n_independent=len(np.unique(scored.units)), failure=failure)
 
 

@@ -6,7 +6,7 @@ from genevote.reporting.console import percent_interval
 from genevote.tracking.champion import notice_champion
 from genevote.tracking.registry import VERSION_SCORES
 from genevote.tracking.store import Store
-from genevote.tracking.versions import all_versions, existing_model
+from genevote.tracking.versions import ADAPTED_FROM, all_versions, existing_model
 
 
 def version_table(store: Store, name: str | None) -> pd.DataFrame:
@@ -21,6 +21,7 @@ def version_table(store: Store, name: str | None) -> pd.DataFrame:
     for version in sorted(versions, key=lambda version: (version.name, int(version.version))):
         tags, number = version.tags, str(version.version)
         scores = {key: float(value) for key, value in tags.items() if key in VERSION_SCORES}
+        origin = f", adapted from {tags[ADAPTED_FROM]}" if ADAPTED_FROM in tags else ""
         rows.append(
             {
                 "model": version.name,
@@ -28,7 +29,7 @@ def version_table(store: Store, name: str | None) -> pd.DataFrame:
                 "aliases": ",".join(
                     a for a, v in sorted(aliases[version.name].items()) if str(v) == number
                 ),
-                "arm": tags.get("arm", ""),
+                "arm": tags.get("arm", "") + origin,
                 "final genes": tags.get("panel_size", ""),
                 "accuracy %": percent_interval(scores, "accuracy"),
                 "balanced %": percent_interval(scores, "balanced_accuracy"),

@@ -13,6 +13,9 @@ from genevote.tracking.champion import notice_champion
 from genevote.tracking.registry import find_model
 from genevote.tracking.store import Store, all_pages
 
+# Tags of an adapted version: the trained one as NAME/NUMBER, and the prefix of what that had.
+ADAPTED_FROM, ORIGINAL = "adapted_from", "original_"
+
 
 def existing_model(store: Store, name: str) -> RegisteredModel:
     model = find_model(store, name)
@@ -39,11 +42,13 @@ def split_reference(reference: str) -> tuple[str, str | None]:
     return name, which[0] if which else None
 
 
-def find_version(store: Store, reference: str, default_alias: str) -> ModelVersion:
+def find_version(store: Store, reference: str, *default_aliases: str) -> ModelVersion:
+    """A name alone means the first of these aliases that the model has."""
     name, which = split_reference(reference)
     model = existing_model(store, name)
     notice_champion(store, model)
-    aliases, which = model.aliases, which or default_alias
+    aliases = model.aliases
+    which = which or next((a for a in default_aliases if a in aliases), default_aliases[0])
     if not which.isdigit() and which not in aliases:
         others = "".join(f"{name}@{alias}, " for alias in aliases)
         raise InputError(f"No version of {name} is '{which}'. Name one as {others}{name}/NUMBER.")
@@ -63,6 +68,11 @@ def all_versions(store: Store) -> list[ModelVersion]:
 
 def classes_of(version: ModelVersion) -> list[str]:
     return json.loads(version.tags["classes"])
+
+
+def trained_name(version: ModelVersion) -> str:
+    """Its model's name, or if it was adapted, that of the model that was trained."""
+    return split_reference(version.tags.get(ADAPTED_FROM, version.name))[0]
 
 
 def model_of(store: Store, version: ModelVersion) -> Model:

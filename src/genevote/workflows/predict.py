@@ -19,10 +19,12 @@ from genevote.models.gene_matching import TOPIC, in_the_models_names, names_of
 from genevote.models.model import Model
 from genevote.models.whole_file import call_file
 from genevote.spreadsheet import write_csv
+from genevote.tracking.alternatives import Alternatives
 from genevote.tracking.connection import open_store
 from genevote.tracking.versions import find_version, model_of
 from genevote.workflows.keywords import keys_of, refuse_idle, take_source
 from genevote.workflows.model_keys import VersionKeys
+from genevote.workflows.other_platform import offering
 from genevote.workflows.output import OutputFile
 
 NOT_SAMPLES = "Not samples:"  # how the finding begins that names what a table's reader set aside
@@ -123,9 +125,10 @@ def predict(
         keys["model"] = None
     options = checked(PredictKeys, keys | {"dataset": dataset_key(source)})
     file = calls_file(options.output)
+    alternatives = None
     if not isinstance(model, Model):
-        model, _ = registered_model(options.reference, tracking_uri)
-    with machine_failures():
+        model, _, alternatives = registered_model(options.reference, tracking_uri)
+    with machine_failures(), offering(alternatives, source, options):
         calls, notes = call_samples(model, source, options)
     for text in notes:
         warnings.warn(text, stacklevel=2)
@@ -134,11 +137,14 @@ def predict(
     return _with_own_index(calls, source)
 
 
-def registered_model(reference: str, tracking_uri: str | None = None) -> tuple[Model, str]:
-    """The model, and its name and version in words."""
+def registered_model(
+    reference: str, tracking_uri: str | None = None
+) -> tuple[Model, str, Alternatives]:
+    """The model, its name and version in words, and what to offer for another platform."""
     with open_store(tracking_uri) as store:
         version = find_version(store, reference, "champion")
-        return model_of(store, version), f"{version.name} version {version.version}"
+        model, title = model_of(store, version), f"{version.name} version {version.version}"
+        return model, title, Alternatives.of(store, version, model, reference)
 
 
 def call_samples(

@@ -12,13 +12,15 @@ from genevote.io.memory import Data, Source, dataset_key
 from genevote.io.options import CohortOptions, LabelOptions, ValidationOptions
 from genevote.keys import Text, checked
 from genevote.models.gene_matching import in_the_models_names, names_of
+from genevote.tracking.alternatives import Alternatives
 from genevote.tracking.connection import open_store
-from genevote.tracking.patients import training_patients
+from genevote.tracking.patients import adapting_patients, training_patients
 from genevote.tracking.store import Store
 from genevote.tracking.validation import LoggedValidation, log_validation
 from genevote.tracking.versions import find_version, model_of
 from genevote.workflows.keywords import keys_of, take_source
 from genevote.workflows.model_keys import VersionKeys
+from genevote.workflows.other_platform import offering
 
 
 class ValidateKeys(ValidationOptions, VersionKeys):
@@ -89,7 +91,10 @@ def validate_version(store: Store, keys: ValidateKeys, source: Source) -> Logged
     cohort = read_labelled(source, reading, known_genes=names_of(model))
     training = training_patients(store, str(version.run_id))
     positive = version.tags.get("positive")
-    result = new_samples.validate(
-        model, in_the_models_names(model, cohort), positive, training, keys.same_patients
-    )
+    adapted_on = adapting_patients(store, str(version.run_id)) if model.adaptation else None
+    matched = in_the_models_names(model, cohort)
+    with offering(Alternatives.of(store, version, model, keys.reference), source, keys):
+        result = new_samples.validate(
+            model, matched, positive, training, keys.same_patients, adapted_on
+        )
     return log_validation(store, version, cohort, result, keys.model_dump(exclude_none=True))

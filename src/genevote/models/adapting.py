@@ -1,0 +1,189 @@
+"""Makes a model for another laboratory from that laboratory's samples."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from pandas.api.types import is_numeric_dtype
+
+from genevote.arrays import Floats, Ints, Mask
+from genevote.cohort.alignment import aligned
+from genevote.cohort.counts import looks_like_counts
+from genevote.cohort.gene_names import find_genes
+from genevote.cohort.names import folded
+from genevote.cohort.transform import transformed
+from genevote.cohort.vocabulary import is_missing
+from genevote.errors import InputError, first_few
+from genevote.models.adaptation import Adaptation
+from genevote.models.alignment import Align, levels, scaled_with_gaps
+from genevote.models.class_summary import TINY, ClassSummary
+from genevote.models.input_checks import MOST_GAPS, MOST_GAPS_IN_RANKS, InputChecks
+from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
+from genevote.models.model import Model
+from genevote.models.scaling import compressed
+from genevote.models.steps import Step, Take, call, normalising_steps
+from genevote.models.training_summary import TrainingSummary, fingerprints
+from genevote.models.usual_levels import usual_levels
+from genevote.models.values import gene_values, genes_among
+
+FEWEST_SAMPLES = 10
+MOST_LACKING = MOST_GAPS_IN_RANKS  # of the panel
+FARTHEST = 4.0  # training standard deviations from a gene's midpoint, so that no gene rules a call
+GENES_FOR_A_LEVEL = 12  # the mean of fewer says more about those genes than about depth
+
+
+def adapted(
+    model: Model, samples: pd.DataFrame, labels: ArrayLike | None
+) -> tuple[Model, Adaptation]:
+    """See `Model.adapt`."""
+    whole = summary_of(model)
+    table = _gene_table(model.with_own_names(samples), whole.genes)
+    codes = _codes(labels, samples.index, model.classes)
+    _check_size(table.to_numpy())
+    present = _present_genes(table, whole)
+    summary = whole.of_genes(np.flatnonzero(present))
+    usable = (table[summary.panel].isna().mean(axis=1) <= MOST_GAPS).to_numpy()
+    _check_size(table.loc[usable, summary.genes].to_numpy())
+
+    raw, names = table.to_numpy(), list(table.columns)
+    columns = table.columns.get_indexer(summary.genes)
+    panel = columns[: summary.panel_size]
+    own_transform = "log_cpm" if looks_like_counts(raw, names) else "none"
+    # A model of ranks goes on needing its panel alone, whose own mean then stands for depth.
+    removes_level = whole.cofactor is None and len(panel) >= GENES_FOR_A_LEVEL
+    transform = "none" if removes_level else own_transform
+    values = transformed(raw[usable], transform)[:, columns]
+    align, gene_map, may_be_one_class = _alignment(
+        values, whole, present, codes[usable], removes_level=removes_level
+    )
+
+    inputs = np.arange(len(names)) if transform == "log_cpm" else panel
+    panel_columns, own = pd.Index(inputs).get_indexer(panel), raw[usable][:, inputs]
+    steps = [*normalising_steps(transform), Take(panel_columns), align, *_panel_steps(model)]
+    checks = InputChecks.of_values(own, own_transform, steps)
+    called = np.where(codes[usable] == UNKNOWN, call(steps, own)[0], codes[usable])
+    usual = usual_levels(raw[usable], names, panel, called, transform)
+    # Without the samples' totals, or with a class unseen, it is not known where genes may lie.
+    knows_levels = transform == own_transform and len(set(called)) == len(model.classes)
+    adaptation = Adaptation(
+        lacking=np.array(whole.panel)[~present[: whole.panel_size]].tolist(),
+        ignored=np.array(summary.panel)[align.slopes == 0].tolist(),
+        shares=gene_map.shares,
+        labelled=codes != UNKNOWN,
+        may_be_one_class=may_be_one_class,
+        trained_genes=model.trained_genes,
+        fingerprints=fingerprints(raw[:, inputs]),
+        samples=TrainingSummary.of(raw, names, own_transform),
+    )
+    spare = int(MOST_LACKING * whole.panel_size) - len(adaptation.lacking)
+    new = replace(
+        model,
+        genes=[names[column] for column in inputs],
+        steps=steps,
+        panel_columns=panel_columns,
+        checks=replace(checks, needs_total=transform == "log_cpm", most_absent=spare / len(panel)),
+        usual_levels=usual if knows_levels and not may_be_one_class else [],
+        adaptation=adaptation,
+    )
+    return new, adaptation
+
+
+def summary_of(model: Model) -> ClassSummary:
+    if model.class_summary is None:
+        raise InputError(
+            "This model was stored by an earlier genevote, without the class means that adapting "
+            "needs. Train it again, and adapt the new version."
+        )
+    return model.class_summary
+
+
+def _alignment(
+    values: Floats,
+    whole: ClassSummary,
+    present: Mask,
+    codes: Ints,
+    *,
+    removes_level: bool,
+) -> tuple[Align, GeneMap, bool]:
+    summary = whole.of_genes(np.flatnonzero(present))
+    scaling, panel = compressed(values), np.arange(summary.panel_size)
+    scaled = scaled_with_gaps(scaling, values)
+    if removes_level:
+        scaled = scaled - levels(scaled[:, panel])
+    means, spreads = np.nanmean(scaled, axis=0), np.nanstd(scaled, axis=0)
+    varies = np.nanmax(values, axis=0) > np.nanmin(values, axis=0)
+    per_spread = varies / (spreads + TINY)
+    standard = np.nan_to_num((scaled - means) * per_spread)
+    gene_map, may_be_one_class = estimate_map(values, standard, summary, codes)
+    _, training_spreads = whole.mixed(np.full(len(whole.means), 1 / len(whole.means)))
+    align = Align(
+        scaling=scaling.of_genes(panel),
+        removes_level=removes_level,
+        centres=(means + gene_map.centres * spreads)[panel],
+        slopes=(gene_map.slopes * per_spread)[panel],
+        places=np.flatnonzero(present[: whole.panel_size]),
+        midpoints=whole.midpoints[: whole.panel_size],
+        farthest=FARTHEST * training_spreads[: whole.panel_size],
+        cofactor=whole.cofactor,
+    )
+    if not align.slopes.any():
+        raise InputError(
+            "None of the model's genes follows the classes in these samples. Check the genes' "
+            "names, and the labels if there are any."
+        )
+    return align, gene_map, may_be_one_class
+
+
+def _panel_steps(model: Model) -> list[Step]:
+    """The original model's steps from its panel's values on."""
+    return model.steps[model.steps.index(model.step(Align if model.adaptation else Take)) + 1 :]
+
+
+def _gene_table(samples: pd.DataFrame, genes: list[str]) -> pd.DataFrame:
+    """These genes under the model's names, and every other column that has numbers."""
+    found = genes_among(genes, samples)
+    is_other = np.array([is_numeric_dtype(kind) for kind in samples.dtypes], dtype=bool)
+    names = np.array([str(name) for name in samples.columns], dtype=object)
+    if found:
+        places = find_genes(found, names.tolist())
+        is_other[places], names[places] = True, found
+    kept = is_other & ~pd.Index(names).duplicated(keep="last")
+    raw = gene_values(samples.loc[:, kept].set_axis(names[kept], axis=1), names[kept].tolist())
+    return pd.DataFrame(np.where(np.isinf(raw), np.nan, raw), columns=names[kept])
+
+
+def _present_genes(table: pd.DataFrame, summary: ClassSummary) -> Mask:
+    present = (table.reindex(columns=summary.genes).isna().mean() <= MOST_GAPS).to_numpy()
+    lacking = np.array(summary.panel)[~present[: summary.panel_size]]
+    if len(lacking) > MOST_LACKING * summary.panel_size:
+        raise InputError(
+            f"The samples lack {len(lacking):,} of the panel's {summary.panel_size:,} genes: "
+            f"{first_few(lacking)}. Adapting can do without a fifth at most. Add them, or train "
+            "again with this file in candidates=."
+        )
+    return present
+
+
+def _check_size(values: Floats) -> None:
+    distinct = len(set(fingerprints(values))) if values.size else len(values)
+    if distinct < FEWEST_SAMPLES:
+        raise InputError(
+            f"Adapting needs {FEWEST_SAMPLES} or more different samples with values, and there "
+            f"are {distinct}. Add samples, or use a portable model, which needs no adapting."
+        )
+
+
+def _codes(labels: ArrayLike | None, samples: pd.Index, classes: list[str]) -> Ints:
+    if labels is None:
+        return np.full(len(samples), UNKNOWN)
+    cells = ["" if pd.isna(cell) else str(cell) for cell in aligned(labels, samples, "labels")]
+    known = {folded(name): code for code, name in enumerate(classes)}
+    # Numbers become floats in a column with gaps.
+    known = {f"{name}.0": code for name, code in known.items()} | known
+    if others := sorted({c for c in cells if folded(c) not in known and not is_missing(c)}):
+        raise InputError(
+            f"The model knows {first_few(classes, 12)}, but the labels include "
+            f"{first_few(others)}. Rename them, or leave those samples out."
+        )
+    return np.array([known.get(folded(cell), UNKNOWN) for cell in cells])

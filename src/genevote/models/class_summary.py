@@ -1,0 +1,110 @@
+"""What adapting needs to know of the training classes: means and spreads, and no one's values."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from genevote.arrays import Floats, Ints
+from genevote.models.plain_data import PlainData
+from genevote.models.scaling import compressed, filled
+
+MARKERS_KEPT = 100  # a class; twice as many as are used, since another platform lacks some
+FACTORS = 3  # patterns of variation within a class, such as a tumour's purity
+SAMPLES_A_FACTOR = 5  # at least, so that no factor is one patient's values
+MOST_SAMPLES = 500  # are enough to find the factors, and more would be slow
+TINY = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class ClassSummary(PlainData):
+    """The panel and each class's marker genes, on a scale like that of logs."""
+
+    kind = "class_summary"
+    genes: list[str]  # the panel first
+    panel_size: int
+    cofactor: float | None  # of the arcsinh that gave this scale; None for ranks in the sample
+    means: Floats  # classes × genes
+    variances: Floats  # classes × genes
+    factors: Floats  # factors × genes: loadings of the correlation within classes
+    usual_variance: float  # within a class, of any gene
+
+    @classmethod
+    def of(cls, values: Floats, codes: Ints, names: list[str], panel: Ints, *, ranks: bool) -> Self:
+        """From the whole transformed matrix. A model of `ranks` has no use for its scale."""
+        if ranks:
+            cofactor, values = None, ndtri(sample_ranks(values))  # spaced as logs are
+        else:
+            cofactor = compressed(values).cofactor or 1.0
+            values = np.arcsinh(values / cofactor)
+        values = filled(values).apply(values)
+        means = pd.DataFrame(values).groupby(codes).mean().to_numpy()
+        residuals = values - means[codes]
+        variances = pd.DataFrame(np.square(residuals)).groupby(codes).mean().to_numpy()
+        usual = float(np.median(variances.mean(axis=0))) + TINY
+        kept = pd.unique(np.concatenate([panel, _markers(means, variances, usual, MARKERS_KEPT)]))
+        return cls(
+            genes=[names[column] for column in kept],
+            panel_size=len(panel),
+            cofactor=cofactor,
+            means=means[:, kept],
+            variances=variances[:, kept],
+            factors=_factors(residuals[:, kept]),
+            usual_variance=usual,
+        )
+
+    @property
+    def panel(self) -> list[str]:
+        return self.genes[: self.panel_size]
+
+    @property
+    def midpoints(self) -> Floats:
+        """Values that favour no class."""
+        return self.means.mean(axis=0)
+
+    def of_genes(self, columns: Ints) -> Self:
+        return replace(
+            self,
+            genes=[self.genes[column] for column in columns],
+            panel_size=int(np.count_nonzero(columns < self.panel_size)),
+            means=self.means[:, columns],
+            variances=self.variances[:, columns],
+            factors=self.factors[:, columns],
+        )
+
+    def markers(self, per_class: int) -> Ints:
+        return np.sort(_markers(self.means, self.variances, self.usual_variance, per_class))
+
+    def mixed(self, shares: Floats) -> tuple[Floats, Floats]:
+        """Each gene's mean and standard deviation, if the classes came in these shares."""
+        mean = shares @ self.means
+        return mean, np.sqrt(shares @ (self.variances + np.square(self.means - mean)) + TINY)
+
+    def expected_ranks(self) -> Floats:
+        """Classes × genes: each gene's mean rank among these genes, from -1/2 to 1/2."""
+        gaps = self.means[:, :, None] - self.means[:, None, :]
+        spreads = np.sqrt(self.variances[:, :, None] + self.variances[:, None, :] + TINY)
+        return ndtr(gaps / spreads).mean(axis=2) - 0.5
+
+
+def sample_ranks(values: Floats) -> Floats:
+    """Each value's rank in its row, between 0 and 1. Gaps stay."""
+    table = pd.DataFrame(values)
+    return (table.rank(axis=1) - 0.5).div(table.count(axis=1), axis=0).to_numpy()
+
+
+def _markers(means: Floats, variances: Floats, usual_variance: float, per_class: int) -> Ints:
+    """Each class takes turns to add the gene that is highest in it."""
+    effects = (means - means.mean(axis=0)) / np.sqrt(variances.mean(axis=0) + usual_variance)
+    turns = np.argsort(-effects, axis=1, kind="stable").T.ravel()
+    return pd.unique(turns)[: per_class * len(means)]
+
+
+def _factors(residuals: Floats) -> Floats:
+    residuals = residuals[:: 1 + len(residuals) // MOST_SAMPLES]
+    scaled = residuals / np.sqrt(np.square(residuals).sum(axis=0) + TINY)
+    count = min(FACTORS, len(residuals) // SAMPLES_A_FACTOR)
+    _, vectors = np.linalg.eigh(scaled @ scaled.T)  # of samples, as the genes may be many
+    return vectors[:, ::-1][:, :count].T @ scaled

@@ -1,0 +1,85 @@
+"""Adapting to a laboratory, and noticing one, on simulated platforms."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import laboratory, quick_keys
+
+import genevote as gv
+from genevote.models.storage import read_model, write_model
+from genevote.models.whole_file import OtherPlatform, call_file
+
+ARMS = ["auto", "portable", "svm_all_genes", "pcc_paper", "efsm_paper"]
+SCALES = ["logs", "ratios", "intensities", "counts"]
+
+
+@pytest.fixture(scope="module")
+def models():
+    keys = quick_keys(cv={"folds": 2, "repeats": 1, "inner_folds": 2})
+    result = gv.compare(laboratory((30, 30)), arms=ARMS, **keys)
+    return {name: arm.model for name, arm in result.arms.items()}
+
+
+def share_right(model, cohort):
+    return (model.predict(cohort.X)["predicted"] == cohort.y).groupby(cohort.y).mean().min()
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("arm", ARMS)
+def test_later_samples_are_called_after_adapting_on_other_class_shares(models, arm, scale):
+    first, later = (laboratory(n, scale, seed) for seed, n in ((1, (24, 8)), (2, (30, 30))))
+    adapted = models[arm].adapt(first.X)
+    assert share_right(adapted, later) >= 0.8
+    assert call_file(adapted, later)["predicted"].notna().all()
+    pd.testing.assert_frame_equal(adapted.predict(later.X[:1]), adapted.predict(later.X)[:1])
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("sizes", [(30, 0), (0, 30)])
+def test_one_class_is_refused_without_labels_and_aligned_with_them(models, scale, sizes):
+    alone = laboratory(sizes, scale, seed=3)
+    with pytest.raises(ValueError, match="all of one class"):
+        models["auto"].adapt(alone.X)
+    assert share_right(models["auto"].adapt(alone.X, alone.y), laboratory((30, 30), scale, 4)) > 0.8
+
+
+def test_a_fifth_of_the_panel_may_be_lacking_and_a_second_adapting_starts_anew(models, tmp_path):
+    model, cohort = models["portable"], laboratory((20, 20), "counts", seed=5)
+    with pytest.warns(UserWarning, match=f"lack 6 of the panel's genes.*{model.panel[0]}"):
+        adapted = model.adapt(cohort.X.drop(columns=model.panel[:6]))
+    write_model(adapted, tmp_path / "model")
+    adapted = read_model(tmp_path / "model")
+    assert adapted.genes == model.panel[6:]
+    assert share_right(adapted, gv.Cohort(cohort.X[adapted.genes], cohort.y)) >= 0.9
+    with pytest.raises(ValueError, match="lack 7 of the panel's 32"):
+        model.adapt(cohort.X.drop(columns=model.panel[:7]))
+    other = laboratory((20, 20), "ratios", seed=6).X
+    assert adapted.adapt(other).predict(other).equals(model.adapt(other).predict(other))
+    assert adapted.predict(other)["predicted"].isna().all()
+
+
+def test_a_gene_that_shows_nothing_in_the_laboratory_loses_its_weight(models):
+    model, cohort = models["auto"], laboratory((100, 100), "logs", seed=7)
+    noise = np.random.default_rng(0).normal(8, 1, len(cohort.X))
+    sound, poor = (model.adapt(X) for X in (cohort.X, cohort.X.assign(**{model.panel[0]: noise})))
+    assert poor.steps[1].slopes[0] < sound.steps[1].slopes[0] / 3
+
+
+def test_mistakes_name_their_remedy(models):
+    model, cohort = models["auto"], laboratory((10, 10), "logs", seed=8)
+    for few in (cohort.X[:9], pd.concat([cohort.X[:5]] * 3)):
+        with pytest.raises(ValueError, match="10 or more different samples"):
+            model.adapt(few)
+    with pytest.raises(ValueError, match="labels include other"):
+        model.adapt(cohort.X, ["other"] * 20)
+    with pytest.raises(ValueError, match="Train it again"):
+        replace(model, class_summary=None).adapt(cohort.X)
+
+
+@pytest.mark.parametrize("sizes", [(20, 20), (20, 0), (0, 3), (1, 0)])
+def test_another_platform_on_the_same_scale_is_noticed_and_the_own_is_not(models, sizes):
+    assert call_file(models["auto"], laboratory(sizes, seed=9))["predicted"].notna().all()
+    with pytest.raises(OtherPlatform, match="another platform"):
+        call_file(models["auto"], laboratory(sizes, "logs", seed=9))
