@@ -1,0 +1,141 @@
+"""What adapting is worth in another laboratory, and how well another platform is noticed.
+
+python experiments/benchmark_adapt.py [TASK ...]
+"""
+
+import sys
+import warnings
+
+import numpy as np
+import pandas as pd
+from laboratories import TASKS, balanced_accuracy, pairs, studies
+from sklearn.model_selection import StratifiedShuffleSplit
+
+from genevote import AutoClassifier, Cohort, InputError, PortableClassifier
+from genevote.models.whole_file import call_file
+
+# The method's settings were chosen on these, and then tried on the other four.
+CHOOSING = ["all_lineage", "bladder_invasion", "breast_er", "breast_pam50", "prostate_tumour"]
+ARMS = {"auto": AutoClassifier, "portable": PortableClassifier}
+RIGHTLY, SPLIT = 80, 65  # percent of one class's samples that are called rightly
+HELD_OUT, MOST_SINGLES = 0.3, 30
+
+
+def adapted(model, X, labels=None):
+    try:
+        return model.adapt(X, labels)
+    except InputError:
+        return None
+
+
+def calls(model, X):
+    """As `genevote predict` gives them: none, if there is no model or it refuses the file."""
+    if model is None:
+        return np.full(len(X), None)
+    try:
+        return call_file(model, Cohort(X))["predicted"].to_numpy()
+    except InputError:
+        return np.full(len(X), None)
+
+
+def accuracies(model, test, rng):
+    """With 20 samples, or with labels, the score is that of the other samples."""
+    X, y = test.X, test.y
+    twenty, half = (rng.permutation(len(X)) < size for size in (20, len(X) / 2))
+    kept = X.drop(columns=rng.choice(model.panel, len(model.panel) // 5, replace=False))
+    settings = {
+        "unadapted": (model, X),
+        "adapted": (adapted(model, X), X),
+        "on 20 samples": (adapted(model, X[twenty]), X[~twenty]),
+        "on half": (adapted(model, X[half]), X[~half]),
+        "on half, labelled": (adapted(model, X[half], y[half]), X[~half]),
+        "a fifth lacking": (adapted(model, kept), kept),
+        "the panel alone": (adapted(model, X[model.panel]), X[model.panel]),
+    }
+    return {
+        name: balanced_accuracy(y[samples.index], calls(fitted, samples))
+        for name, (fitted, samples) in settings.items()
+    }
+
+
+def one_class_outcomes(model, test):
+    for _, X in test.X.groupby(test.y):
+        if len(X) >= 10:
+            fitted = adapted(model, X)
+            right = balanced_accuracy(test.y[X.index], calls(fitted, X))
+            outcome = "rightly" if right >= RIGHTLY else "between" if right >= SPLIT else "split"
+            yield outcome if fitted else "refused"
+
+
+def noticed(model, test, after):
+    """Whether a file gets no calls, or calls that are within 10 points of the adapted ones."""
+    files = {"all genes": test.X, "the panel alone": test.X[model.genes]}
+    found = {name: calls(model, X) for name, X in files.items()}
+    found["one at a time"] = np.concatenate([calls(model, test.X[n : n + 1]) for n in range(10)])
+    row = {f"no calls: {name}": pd.isna(called).mean() for name, called in found.items()}
+    for name in files:
+        is_close = balanced_accuracy(test.y, found[name]) >= after - 10
+        row[f"no calls, or close: {name}"] = pd.isna(found[name]).all() or is_close
+    return row
+
+
+def own_refusals(study):
+    """For each kind of file of held-out samples, whether each sample got no call."""
+    splitter = StratifiedShuffleSplit(1, test_size=HELD_OUT, random_state=0)
+    train, test = next(splitter.split(study.X, study.y))
+    model = AutoClassifier().fit(study.X.iloc[train], study.y.iloc[train]).model_
+    for genes, X in (("all genes", study.X), ("the panel alone", study.X[model.genes])):
+        X, y = X.iloc[test], study.y.iloc[test]
+        kinds = {
+            "a file of many": [X],
+            "one class": [part for _, part in X.groupby(y)],
+            "one at a time": [X[n : n + 1] for n in range(min(len(X), MOST_SINGLES))],
+        }
+        for kind, files in kinds.items():
+            for file in files:
+                yield from ((genes, kind, refused) for refused in pd.isna(calls(model, file)))
+
+
+def by_task(table):
+    tasks = table.groupby("task", sort=False).mean()
+    chosen = tasks.index.isin(CHOOSING)
+    means = {"choosing": tasks[chosen], "confirming": tasks[~chosen], "all": tasks}
+    return pd.concat([tasks, pd.DataFrame({name: part.mean() for name, part in means.items()}).T])
+
+
+def report(fitted_pairs):
+    scores, outcomes, notices = {arm: [] for arm in ARMS}, [], []
+    for pair, models in fitted_pairs:
+        part = "choosing" if pair.task in CHOOSING else "confirming"
+        for arm, model in models.items():
+            row = accuracies(model, pair.test, np.random.default_rng(0))
+            scores[arm].append({"task": pair.task, **row})
+            outcomes += [(arm, part, found) for found in one_class_outcomes(model, pair.test)]
+        notices.append(noticed(models["auto"], pair.test, scores["auto"][-1]["adapted"]))
+    for arm, rows in scores.items():
+        table = pd.DataFrame(rows)
+        print(f"\n{arm}: balanced accuracy on {len(table)} pairs")
+        print(by_task(table).round(1).to_string())
+        print("Pairs without calls:", (table.drop(columns="task") == 0).sum().to_dict())
+    arms, parts, found = map(np.array, zip(*outcomes, strict=True))
+    print("\nAdapted on one class", pd.crosstab([arms, parts], found).to_string(), sep="\n")
+    print("\nUnadapted auto in another laboratory, % of pairs")
+    print((100 * pd.DataFrame(notices).mean()).round(1).to_string())
+
+
+def report_own(tasks):
+    rows = [row for task in tasks for study in studies(task) for row in own_refusals(study)]
+    table = pd.DataFrame(rows, columns=["genes", "file", "refused"])
+    print("\nHeld-out samples of the training cohort that get no call")
+    print(table.groupby(["genes", "file"])["refused"].agg(["sum", "size"]).to_string())
+
+
+def fitted(training):
+    return {name: arm().fit(training.X, training.y).model_ for name, arm in ARMS.items()}
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "The samples", UserWarning)
+    tasks = sys.argv[1:] or TASKS
+    report((pair, fitted(pair.training)) for pair in pairs(tasks))
+    report_own(tasks)
