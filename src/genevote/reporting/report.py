@@ -1,12 +1,7 @@
-"""report.html: one page that needs nothing but itself."""
+"""The report.html of one data set."""
 
-import base64
-import io
-import warnings
-from importlib.resources import files
 from pathlib import Path
 
-import jinja2
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -17,6 +12,7 @@ from genevote.evaluation.search import search_space
 from genevote.evaluation.settings import ArmConfig
 from genevote.reporting import console, evidence_figures, report_text
 from genevote.reporting.gene_figures import gene_titles, heat_map
+from genevote.reporting.page import write_page
 from genevote.reporting.score_figures import confusion_figure, roc_figure
 from genevote.reporting.search_figures import search_figure
 from genevote.reporting.studies import forest_plot, study_table
@@ -34,22 +30,20 @@ def write_report(comparison: Comparison, folder: Path) -> None:
         else panel.sort_values(["fold_frequency", "effect_size"], key=abs, ascending=False)
     )
     shown = shown.head(MOST_GENES_SHOWN)
-    images = {name: _png(figure) for name, figure in _figures(comparison, shown).items()}
-    (folder / "figures").mkdir()
-    for name, image in images.items():
-        (folder / "figures" / f"{name}.png").write_bytes(image)
-    template = (files("genevote.reporting") / "report.html.jinja").read_text(encoding="utf-8")
-    page = jinja2.Template(template, autoescape=True, undefined=jinja2.StrictUndefined).render(
+    figures = _figures(comparison, shown)
+    write_page(
+        "report.html.jinja",
+        figures,
+        folder,
         comparison=comparison,
         summary=console.describe_cohort(cohort),
         expectation=report_text.expectation(comparison),
         permutations=console.describe_permutations(comparison),
         study_sentence=console.describe_studies(comparison),
-        studies=study_table(comparison) if "studies" in images else None,
+        studies=study_table(comparison) if "studies" in figures else None,
         tuning=report_text.tuning_verdicts(comparison),
         panel_size=len(panel),
         panel_names=first_few([*gene_titles(shown), *[""] * (len(panel) - len(shown))], 12),
-        images={name: base64.b64encode(image).decode() for name, image in images.items()},
         arms=console.readable_arms(comparison.table),
         differences=console.readable_differences(comparison),
         genes=_readable_genes(shown),
@@ -65,11 +59,10 @@ def write_report(comparison: Comparison, folder: Path) -> None:
         rules={
             name: rules for name, r in arms.items() if (rules := report_text.tree_rules(r.model))
         },
-        searched=[name for name in arms if f"search_{name}" in images],
+        searched=[name for name in arms if f"search_{name}" in figures],
         methods=report_text.methods_paragraph(comparison),
         settings={name: _settings(result) for name, result in arms.items()},
     )
-    (folder / "report.html").write_text(page, encoding="utf-8")
 
 
 def _figures(comparison: Comparison, genes: pd.DataFrame) -> dict[str, Figure]:
@@ -97,13 +90,6 @@ def _figures(comparison: Comparison, genes: pd.DataFrame) -> dict[str, Figure]:
         if result.arm.tuned and space:
             figures[f"search_{name}"] = search_figure(result, space)
     return figures
-
-
-def _png(figure: Figure) -> bytes:
-    image = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # the font lacks some scripts' letters
-        figure.savefig(image, format="png", pil_kwargs={"compress_level": 3})
-    return image.getvalue()
 
 
 def _readable_genes(genes: pd.DataFrame) -> pd.DataFrame:
