@@ -21,9 +21,15 @@ def marker_order(X: Floats, codes: Ints, moderation: float) -> Ints:
     typical = np.median(scatter[usable]) if usable.any() else 0.0
     spread = np.sqrt((1 - moderation) * scatter + moderation * typical) + 1e-12
     t = (means - means.mean(axis=0)) / spread
-    queues = np.argsort(-t, axis=1, kind="stable")
-    if len(sizes) > 2:  # with two classes, one's lower genes are the other's higher ones
+    order = in_turns(t)
+    return np.concatenate([order[usable[order]], order[~usable[order]]])
+
+
+def in_turns(scores: Floats) -> Ints:
+    """All genes, as classes and directions take turns to name their best. One row a class."""
+    queues = np.argsort(-scores, axis=1, kind="stable")
+    if len(scores) > 2:  # with two classes, one's lower genes are the other's higher ones
         queues = np.vstack([queues, queues[:, ::-1]])
-    first_turn = np.full(X.shape[1], queues.size)
+    first_turn = np.full(scores.shape[1], queues.size)
     np.minimum.at(first_turn, queues.T.ravel(), np.arange(queues.size))
-    return np.lexsort((first_turn, ~usable))
+    return np.argsort(first_turn)

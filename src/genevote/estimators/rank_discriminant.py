@@ -7,6 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from genevote.arrays import Floats, Ints
+from genevote.estimators.moderated_t import in_turns
 from genevote.estimators.study_means import StudyMeans
 from genevote.estimators.training import TrainingSet
 from genevote.models.linear import Linear
@@ -45,11 +46,7 @@ def rank_order(ranked: Ranked) -> Ints:
     means = StudyMeans.of(ranked.ranks, ranked.codes, ranked.studies)
     variance = means.variance_within + means.variance_between + SHIFT_AMONG_ALL**2
     t = (means.classes - means.centre) / np.sqrt(variance) * ranked.measured
-    queues = np.argsort(-t, axis=1, kind="stable")
-    if len(t) > 2:  # with two classes, one's lower genes are the other's higher ones
-        queues = np.vstack([queues, queues[:, ::-1]])
-    _, first_turn = np.unique(queues.T, return_index=True)
-    return np.argsort(first_turn)
+    return in_turns(t)
 
 
 def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
