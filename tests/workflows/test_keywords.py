@@ -109,11 +109,17 @@ def test_an_index_of_numbers_holds_ids_and_no_values():
 
 def test_own_data_do_not_pass_for_the_catalogues():
     keys = quick_keys(arms=["efsm_paper"])
-    for data in (replace(COHORT, name="leukemia"), Path("leukemia")):
-        (config,) = compose_sweep(without_data(keys | {"dataset": data})[0])
-        assert config.withheld_arms(is_remote=True) == ["efsm_paper"]
-        assert config.plan() == compose_run(keys | {"dataset": "own.csv"}).plan()
-        assert config.plan() != compose_run(keys | {"dataset": "leukemia"}).plan()
+    (file,) = compose_sweep(without_data(keys | {"dataset": Path("leukemia")})[0])
+    assert file.withheld_arms(is_remote=True) == ["efsm_paper"]
+    assert file.plan() == compose_run(keys | {"dataset": "own.csv"}).plan()
+    assert file.plan() != compose_run(keys | {"dataset": "leukemia"}).plan()
+
+
+def test_a_loaded_catalogue_cohort_keeps_the_papers_values_but_may_have_been_changed():
+    keys = quick_keys(arms=["efsm_paper"])
+    (loaded,) = compose_sweep(without_data(keys | {"dataset": replace(COHORT, name="leukemia")})[0])
+    assert loaded.withheld_arms(is_remote=True) == ["efsm_paper"]
+    assert loaded.plan() == compose_run(keys | {"dataset": "leukemia"}).plan()
 
 
 def test_mypy_sees_the_types_from_a_users_script(tmp_path):
