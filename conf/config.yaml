@@ -5,7 +5,7 @@ defaults:
   - compute: local
 
 dataset: colon
-arms: [auto, portable, efsm_paper, efsm_tuned, pcc_paper, pcc_tuned, svm_all_genes]
+arms: [auto, efsm_paper, efsm_tuned, pcc_paper, pcc_tuned, svm_all_genes, portable]
 seed: 0
 permutations: 0
 n_jobs: null

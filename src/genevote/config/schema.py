@@ -42,7 +42,7 @@ class RunConfig(CohortOptions):
     )
     name: Text = Field(None, description="the registered model; else named after the data")
     max_genes: int | None = Field(
-        default=None, ge=1, description="the most genes that auto may use"
+        default=None, ge=1, description="the most genes that auto and portable may use"
     )
     permutations: int = Field(
         ge=0, le=100_000, description="label permutations of the challenger, for a p-value"
@@ -99,7 +99,7 @@ class RunConfig(CohortOptions):
         challenger = self.challenger or max(arms, key=self._precedence).name
         if self.max_genes and "max_genes" not in self.load_arm(challenger).params:
             raise InputError(
-                f"max_genes caps auto, but the challenger is {challenger}. Use auto, or no cap."
+                f"max_genes caps auto and portable, but the challenger is {challenger}."
             )
         return Plan(
             arms=arms,
