@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -42,7 +43,8 @@ def test_a_failure_while_registering_takes_the_versions_back(workspace, monkeypa
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_is_killed_and_registers_nothing(workspace, stop):
     command = [sys.executable, "-m", "genevote", "run", "search.trials=9999", "n_jobs=1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, stop, signal.SIG_DFL)  # a shell's background jobs ignore SIGINT
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         wait_for(lambda: workspace.runs("tags.dataset = 'colon'"))
         process.send_signal(stop)
         assert "Traceback" not in process.communicate(timeout=60)[1]
