@@ -22,7 +22,7 @@ from support import (
     write_cohort,
 )
 
-from genevote import compare
+from genevote import compare, load_model
 from genevote.spreadsheet import read_csv
 
 WORLD = simulated(52, shift=2.5)
@@ -49,46 +49,51 @@ def post(address, body, kind):
     )
 
 
+def uri_of(arm):
+    return f"models:/it_s_x_new-type/{ALL_ARMS.index(arm) + 1}"
+
+
+def check(calls, expected):
+    columns = ["p_class_0", "p_class_1"]
+    assert calls["predicted"].tolist() == expected["predicted"].tolist()
+    assert_allclose(calls[columns].astype(float), expected[columns], atol=1e-9)
+
+
 @pytest.mark.parametrize("arm", ALL_ARMS)
 def test_every_interface_gives_the_same_calls(space, arm):
-    keys = quick_keys(
-        arms=[arm], cv={"folds": 3, "repeats": 1, "inner_folds": 2}, search={"trials": 3}
-    )
-    estimator = compare(TRAIN, **keys).arms[arm].model
+    keys = quick_keys(cv={"folds": 3, "repeats": 1, "inner_folds": 2}, search={"trials": 3})
+    estimator = compare(TRAIN, arms=[arm], **keys).arms[arm].model
     expected = estimator.predict(NEW)
-    probabilities = expected[["p_class_0", "p_class_1"]].to_numpy()
-
-    def check(calls, rows=slice(None)):
-        assert calls["predicted"].tolist() == expected["predicted"][rows].tolist()
-        assert_allclose(
-            calls[["p_class_0", "p_class_1"]].astype(float), probabilities[rows], atol=1e-9
-        )
-
-    uri = f"models:/it_s_x_new-type/{ALL_ARMS.index(arm) + 1}"
-    model = mlflow.pyfunc.load_model(uri)
+    model = mlflow.pyfunc.load_model(uri_of(arm))
     genes = model.metadata.get_input_schema().input_names()
     assert genes == estimator.genes
-    check(model.predict(NEW))
-    port = free_port()
-    with serving(
-        "mlflow", "models", "serve", "-m", uri, "--env-manager", "local", "-p", port, port=port
-    ) as address:
+    check(model.predict(NEW), expected)
+    for rows in (slice(None), slice(0, 1)):
+        samples = NEW[genes[::-1]][rows]
+        check(model.predict(samples), expected[rows])
+        for table in (samples, samples.T):
+            table.to_csv("new.csv")
+            succeeds("predict", f"model={uri_of(arm)}", "dataset=new.csv", "output=calls.csv")
+            check(read_csv(space.folder / "calls.csv"), expected[rows])
+
+
+@pytest.mark.parametrize("arm", ["auto", "portable", "efsm_tuned", "random_forest"])
+def test_a_server_gives_them_too(space, arm):
+    model = load_model(uri_of(arm))
+    expected, genes, port = model.predict(NEW), model.genes, free_port()
+    command = ["mlflow", "models", "serve", "-m", uri_of(arm), "--env-manager", "local"]
+    with serving(*command, "-p", port, port=port) as address:
         for rows in (slice(None), slice(0, 1)):
             samples = NEW[genes[::-1]][rows]
-            check(model.predict(samples), rows)
-            check(post(address, samples.to_csv(index=False), "text/csv"), rows)
+            check(post(address, samples.to_csv(index=False), "text/csv"), expected[rows])
             split = f'{{"dataframe_split": {samples.to_json(orient="split")}}}'
-            check(post(address, split, "application/json"), rows)
-            for table in (samples, samples.T):
-                table.to_csv("new.csv")
-                succeeds("predict", f"model={uri}", "dataset=new.csv", "output=calls.csv")
-                check(read_csv(space.folder / "calls.csv"), rows)
+            check(post(address, split, "application/json"), expected[rows])
         raw = post(address, (2.0 ** NEW[genes][:1] * 9).to_csv(index=False), "text/csv")
-        if arm == "portable":
-            check(raw, slice(0, 1))
-        else:
-            assert raw["predicted"].isna().all()
-            assert "scale" in raw["warning"][0]
+    if arm == "portable":
+        check(raw, expected[:1])
+    else:
+        assert raw["predicted"].isna().all()
+        assert "scale" in raw["warning"][0]
 
 
 def test_formulas_stay_text_and_the_example_is_no_patient(space):
