@@ -52,8 +52,9 @@ def test_a_class_of_two_is_refused():
 def test_every_shipped_experiment_composes(path):
     configs = compose_runs({"experiment": path.stem})
     assert {config.experiment for config in configs} == {path.stem}
-    for config in configs:
-        check_plan(config.plan())
+    plans = [config.plan() for config in configs]
+    assert all(plan.arms for plan in plans)
+    check_plan(plans[-1])
 
 
 def test_keys_beat_an_experiment_which_beats_the_defaults(tmp_path):

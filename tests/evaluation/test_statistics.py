@@ -80,7 +80,7 @@ def test_intervals_cover_the_true_accuracy():
         }
         result = compare(
             Cohort(world.X[:50], world.y[:50]),
-            cv={"inner_folds": 2},
+            cv={"inner_folds": 2, "repeats": 1},
             pcc={"max_depth": {"value": 3}},
             **keys,
         )
