@@ -40,6 +40,23 @@ def test_a_failure_while_registering_takes_the_versions_back(workspace, monkeypa
     assert not workspace.client.search_registered_models()
 
 
+def test_an_interrupt_while_the_run_is_made_still_marks_it(workspace, monkeypatch):
+    create_run = MlflowClient.create_run
+
+    def interrupted(*arguments, **keys):
+        run = create_run(*arguments, **keys)
+        signal.raise_signal(signal.SIGTERM)
+        return run
+
+    monkeypatch.setattr(MlflowClient, "create_run", interrupted)
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        genevote("run", *CHEAP)
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    assert [run.info.status for run in workspace.runs()] == ["KILLED"]
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_is_killed_and_registers_nothing(workspace, stop):
     command = [sys.executable, "-m", "genevote", "run", "search.trials=9999", "n_jobs=1"]

@@ -14,6 +14,7 @@ from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
 from genevote.tracking.failures import cannot_reach, reason
+from genevote.tracking.interrupts import interrupts_deferred
 from genevote.tracking.store import SERVER_SCHEMES, Store, is_local_path
 
 
@@ -78,6 +79,24 @@ def open_run(
     line, it is the run that `mlflow run` made, if it made one.
     """
     store.check_writable()
+    run = None
+    try:
+        with interrupts_deferred():  # else a run could be made, and its id never learned
+            run = _started(store, name, parent, reopen)
+        yield run
+        run.finish()
+    except BaseException as error:
+        status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
+        if run:
+            with suppress(MlflowException):  # the store itself may be what failed
+                store.client.set_terminated(run.id, status)
+        has_server = store.is_server or store.registry_uri.startswith(SERVER_SCHEMES)
+        if isinstance(error, MlflowException) and has_server:
+            raise InputError(f"The MLflow server failed or went away: {reason(error)}") from error
+        raise
+
+
+def _started(store: Store, name: str, parent: Run | None, reopen: str | None) -> Run:
     client = store.client
     adopted = os.environ.get("MLFLOW_RUN_ID") if store.adopts_run and not parent else None
     if given := reopen or adopted:
@@ -88,18 +107,7 @@ def open_run(
         info = client.create_run(parent.experiment_id, run_name=name, tags=tags).info
     else:
         info = client.create_run(store.current_experiment(), run_name=name).info
-    run = Run(store, info.experiment_id, info.run_id)
-    try:
-        yield run
-        run.finish()
-    except BaseException as error:
-        status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
-        with suppress(MlflowException):  # the store itself may be what failed
-            client.set_terminated(info.run_id, status)
-        has_server = store.is_server or store.registry_uri.startswith(SERVER_SCHEMES)
-        if isinstance(error, MlflowException) and has_server:
-            raise InputError(f"The MLflow server failed or went away: {reason(error)}") from error
-        raise
+    return Run(store, info.experiment_id, info.run_id)
 
 
 def _callers_run(store: Store) -> Run | None:
