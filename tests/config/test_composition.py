@@ -4,10 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import simulated, write_cohort
+from support import quick_keys, simulated, succeeds, write_cohort
 
-from genevote import InputError, load_cohort
+from genevote import InputError, load_cohort, predict, run, validate
 from genevote.config.compose import compose_run, compose_runs, compose_sweep
 
 
@@ -128,3 +129,15 @@ main()
         pytest.skip("hydra.main does not run on this Python")
     printed = subprocess.check_output([sys.executable, write("app.py", script)], text=True)
     assert printed.split() == ["3", "3", "1.2"]
+
+
+def test_a_named_data_set_serves_every_step(workspace):
+    world = simulated(70, shift=3)
+    write_cohort(world.of_samples(np.arange(70) >= 40), "b.csv")
+    Path("conf/dataset").mkdir(parents=True)
+    Path("conf/dataset/lab_b.yaml").write_text("dataset: b.csv\nlabel: type\nseed: 3\n")
+    run(world.of_samples(np.arange(70) < 40), name="m", **quick_keys(arms=["auto"]))
+    assert load_cohort("lab_b").labels == world.labels[40:]
+    assert len(predict("m@challenger", "lab_b")) == 30
+    assert validate("m", "lab_b").metrics["accuracy"] > 0.9
+    assert succeeds("predict", "model=m@challenger", "dataset=lab_b").count("\n") == 31

@@ -1,5 +1,6 @@
 """`genevote adapt`."""
 
+from genevote.config.named_data import with_named_data
 from genevote.keys import checked, key_help
 from genevote.reporting.console import text_table
 from genevote.tracking.connection import open_store
@@ -14,7 +15,7 @@ def describe_keys() -> str:
 
 
 def execute(typed: dict[str, str]) -> None:
-    keys = checked(AdaptKeys, typed)
+    keys = checked(AdaptKeys, with_named_data(typed, AdaptKeys))
     with open_store(adopts_run=True) as store:
         result = adapt_version(store, keys, str(keys.dataset))
     summary = result.summary()

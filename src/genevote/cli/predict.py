@@ -2,6 +2,7 @@
 
 import sys
 
+from genevote.config.named_data import with_named_data
 from genevote.errors import first_few
 from genevote.keys import checked, key_help
 from genevote.spreadsheet import write_csv
@@ -21,7 +22,7 @@ def describe_keys() -> str:
 
 
 def execute(typed: dict[str, str]) -> None:
-    keys = checked(PredictKeys, typed)
+    keys = checked(PredictKeys, with_named_data(typed, PredictKeys))
     output = calls_file(keys.output)
     model, title, alternatives = registered_model(keys.reference)
     with offering(alternatives, str(keys.dataset), keys):

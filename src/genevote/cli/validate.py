@@ -1,5 +1,6 @@
 """`genevote validate`."""
 
+from genevote.config.named_data import with_named_data
 from genevote.keys import checked, key_help
 from genevote.reporting.console import text_table
 from genevote.tracking.connection import open_store
@@ -11,7 +12,7 @@ def describe_keys() -> str:
 
 
 def execute(typed: dict[str, str]) -> None:
-    keys = checked(ValidateKeys, typed)
+    keys = checked(ValidateKeys, with_named_data(typed, ValidateKeys))
     with open_store(adopts_run=True) as store:
         result = validate_version(store, keys, str(keys.dataset))
     summary = result.summary()

@@ -12,6 +12,7 @@ from pydantic import Field
 from genevote.cohort import labels
 from genevote.cohort.cohort import Cohort, Finding
 from genevote.cohort.patients import with_patients
+from genevote.config.named_data import with_named_data
 from genevote.config.schema import model_name
 from genevote.errors import InputError
 from genevote.io.memory import Data, Source, dataset_key
@@ -96,7 +97,7 @@ def adapt(
     --------
     >>> adapt("er", "b.csv", name="er-lab-b").model.predict(frame)  # doctest: +SKIP
     """
-    keys = keys_of(locals())
+    keys = with_named_data(keys_of(locals()), AdaptKeys)
     source = take_source(keys)
     options = checked(AdaptKeys, keys | {"dataset": dataset_key(source)})
     with open_store(tracking_uri, experiment_name) as store:

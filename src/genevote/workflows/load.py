@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from genevote.cohort.cohort import Cohort
+from genevote.config.named_data import with_named_data
 from genevote.errors import machine_failures
 from genevote.io.load import read_cohort
 from genevote.io.memory import Data
@@ -67,7 +68,7 @@ def load_cohort(
     >>> load_cohort("colon").X.shape
     (62, 2000)
     """
-    keys = keys_of(locals())
+    keys = with_named_data(keys_of(locals()), CohortOptions)
     source = take_source(keys)
     keys = dict(dotted(keys))
     split = keys.pop("split" if split else "cv.split", None)

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field
 
 from genevote.cohort.names import numbered
+from genevote.config.named_data import with_named_data
 from genevote.errors import machine_failures
 from genevote.io.formats.parquet import texts
 from genevote.io.memory import Data, Source, dataset_key
@@ -117,7 +118,7 @@ def predict(
     --------
     >>> predict("er", "new.csv")["predicted"]  # doctest: +SKIP
     """
-    keys = keys_of(locals())
+    keys = with_named_data(keys_of(locals()), PredictKeys)
     source = take_source(keys)
     if isinstance(model, Model):
         given = {"version": version, "tracking_uri": tracking_uri}

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from genevote.config.named_data import with_named_data
 from genevote.evaluation import new_samples
 from genevote.io.load import read_labelled
 from genevote.io.memory import Data, Source, dataset_key
@@ -77,7 +78,7 @@ def validate(
     --------
     >>> validate("er", "other.csv", label="type").metrics["accuracy"]  # doctest: +SKIP
     """
-    keys = keys_of(locals())
+    keys = with_named_data(keys_of(locals()), ValidateKeys)
     source = take_source(keys)
     options = checked(ValidateKeys, keys | {"dataset": dataset_key(source)})
     with open_store(tracking_uri, experiment_name) as store:
