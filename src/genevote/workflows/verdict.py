@@ -43,11 +43,11 @@ def stored_scores(store: Store, run_id: str) -> SweepScores:
     for point in reversed(store.finished_runs(f"tags.mlflow.parentRunId = '{run_id}'")):
         with store.downloaded(point.info.run_id, "comparison.csv") as path:
             table = read_csv(path).reindex(columns=["arm", "twin", *SCORES]).astype(SCORES)
-        (logged,) = point.inputs.dataset_inputs
+        (logged,) = point.to_dictionary()["inputs"]["dataset_inputs"]
         tables.append(
             table.assign(
                 dataset=point.data.params["dataset"],
-                independent_samples=json.loads(logged.dataset.profile)["samples"],
+                independent_samples=json.loads(logged["dataset"]["profile"])["samples"],
                 content=point.data.params["data_digest"],
                 **{key: point.data.params[key] for key in SETTINGS},
                 caveats="",
