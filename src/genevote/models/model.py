@@ -227,8 +227,8 @@ class Model(PlainData):
             raise InputError(
                 f"The samples lack {len(absent):,} of the model's {len(self.genes):,} genes: "
                 f"{first_few(absent)}. It can do without "
-                f"{int(self.checks.most_absent * len(self.genes))} at most. Add the others, under "
-                "the names that the model was trained with."
+                f"{int(self.checks.most_absent * len(self.genes))} at most. Add the others, or "
+                "train again with this file in candidates=."
             )
         return known_values(samples, self.genes)
 
