@@ -11,9 +11,10 @@ from genevote.errors import InputError
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.permutation import METRIC, PermutationTest, permutation
 from genevote.evaluation.preflight import check_own_arms
-from genevote.evaluation.results import Comparison, score_calls, summarise
+from genevote.evaluation.results import Comparison
 from genevote.evaluation.settings import Plan
 from genevote.evaluation.splits import Split, final_split, outer_splits, split_findings
+from genevote.evaluation.summary import score_calls, summarise
 
 Fits = dict[str, ArmFit]
 

@@ -14,8 +14,8 @@ from genevote.cohort.cohort import Cohort
 from genevote.config.compose import compose_run
 from genevote.estimators.classifier import code_classes
 from genevote.evaluation.fitting import fit_split
-from genevote.evaluation.results import final_model
 from genevote.evaluation.splits import final_split, independent_counts
+from genevote.evaluation.summary import final_model
 from genevote.models.steps import Calls, call
 
 

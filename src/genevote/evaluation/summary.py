@@ -1,0 +1,138 @@
+"""From each fold's fits to each arm's result."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from genevote.arrays import Ints
+from genevote.cohort.cohort import Cohort
+from genevote.cohort.gene_identity import genes_of
+from genevote.cohort.studies import STUDY
+from genevote.evaluation.by_study import scored_by_folds
+from genevote.evaluation.fitting import ArmFit
+from genevote.evaluation.insight import gene_effects
+from genevote.evaluation.metrics import selection_frequency, stability
+from genevote.evaluation.results import ArmResult, flattened
+from genevote.evaluation.scoring import Scored
+from genevote.evaluation.settings import ArmConfig, Plan
+from genevote.evaluation.splits import Split
+from genevote.models.gene_matching import with_synonyms
+from genevote.models.model import Model
+from genevote.models.steps import Calls
+
+
+def summarise(
+    cohort: Cohort,
+    plan: Plan,
+    splits: list[Split],
+    fold_fits: list[dict[str, ArmFit]],
+    final_fits: dict[str, ArmFit],
+) -> dict[str, ArmResult]:
+    return {
+        arm.name: _arm_result(
+            cohort, arm, splits, [fits[arm.name] for fits in fold_fits], final_fits[arm.name]
+        )
+        for arm in plan.arms
+    }
+
+
+def _arm_result(
+    cohort: Cohort, arm: ArmConfig, splits: list[Split], fits: list[ArmFit], final: ArmFit
+) -> ArmResult:
+    scored = score_calls(cohort, splits, [fit.test for fit in fits])
+    panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
+    remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
+    return ArmResult(
+        arm=arm,
+        scored=scored,
+        metrics={
+            **flattened(scored.estimates),
+            "n_genes": float(np.median([len(panel) for panel in panels])),
+            "stability": stability(panels, len(names)),
+        },
+        params=final.params,
+        genes=_gene_table(cohort, panels, final),
+        gene_sets=[
+            {"repeat": split.repeat, "fold": split.fold, "genes": names[panel].tolist()}
+            for split, panel in zip(splits, panels, strict=True)
+        ],
+        trials=_trial_table(splits, fits, final),
+        remarks=[f"in {n} of {len(fits) + 1} fits, {remark}" for remark, n in remarks.items()],
+        model=final_model(cohort, final),
+        panel_curve=_panel_curve(cohort, splits, fits),
+        gives_vote_shares=any(fit.gives_vote_shares for fit in fits),
+    )
+
+
+def final_model(cohort: Cohort, final: ArmFit) -> Model:
+    names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
+    model = Model.of(
+        final.genes, final.steps, cohort.raw, cohort.codes, names, cohort.classes, transform
+    )
+    return with_synonyms(model, names, genes_of(cohort))
+
+
+def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scored:
+    rows, classes = np.concatenate([split.test for split in splits]), np.array(cohort.classes)
+    sizes = [len(split.test) for split in splits]
+    called, probabilities = (np.concatenate(parts) for parts in zip(*calls, strict=True))
+    predictions = pd.DataFrame(
+        {
+            "sample": cohort.X.index[rows],
+            "repeat": np.repeat([split.repeat for split in splits], sizes),
+            "fold": np.repeat([split.fold for split in splits], sizes),
+            "label": classes[cohort.codes[rows]],
+            "predicted": classes[called],
+            **{f"p_{name}": column for name, column in zip(classes, probabilities.T, strict=True)},
+        }
+    )
+    if cohort.folds is not None:
+        predictions.insert(3, STUDY, cohort.folds.map(str).to_numpy()[rows])
+    return scored_by_folds(predictions, cohort.classes, cohort.positive_class, cohort.units[rows])
+
+
+def _gene_table(cohort: Cohort, panels: list[Ints], final: ArmFit) -> pd.DataFrame:
+    """Every gene that any fit chose, the final model's first."""
+    n_genes = cohort.X.shape[1]
+    table = pd.DataFrame(
+        {
+            "gene": cohort.X.columns.astype(str),
+            "in_final_model": np.isin(np.arange(n_genes), final.genes),
+            "fold_frequency": selection_frequency(panels, n_genes),
+            **final.gene_details,
+        }
+    )
+    chosen = table[table["in_final_model"] | (table["fold_frequency"] > 0)]
+    chosen = chosen.assign(**gene_effects(cohort, chosen.index.to_numpy()))
+    if cohort.annotation is not None:
+        chosen = chosen.join(cohort.annotation, on="gene")
+    order = ["in_final_model", "fold_frequency"]
+    return chosen.sort_values(order, ascending=False, kind="stable", ignore_index=True)
+
+
+def _panel_curve(cohort: Cohort, splits: list[Split], fits: list[ArmFit]) -> pd.DataFrame:
+    rows = []
+    for size in fits[0].curve:
+        estimates = score_calls(cohort, splits, [fit.curve[size] for fit in fits]).estimates
+        shown = {metric: estimates[metric] for metric in ("accuracy", "balanced_accuracy")}
+        rows.append({"n_genes": size, **flattened(shown)})
+    return pd.DataFrame(rows)
+
+
+def _trial_table(splits: list[Split], fits: list[ArmFit], final: ArmFit) -> pd.DataFrame:
+    places = [*((split.repeat, split.fold) for split in splits), ("final", "final")]
+    rows = [
+        (
+            *place,
+            n,
+            trial.inner_brier,
+            trial.objective,
+            trial.params == fit.params,
+            *trial.params.values(),
+        )
+        for place, fit in zip(places, [*fits, final], strict=True)
+        for n, trial in enumerate(fit.trials)
+    ]
+    columns = ["repeat", "fold", "trial", "inner_brier", "objective", "chosen", *final.params]
+    return pd.DataFrame(rows, columns=columns)
