@@ -1,3 +1,4 @@
+import gc
 import os
 import tarfile
 from pathlib import Path
@@ -8,6 +9,8 @@ from hypothesis import settings
 from genevote.cli.main import MLFLOW_DEFAULTS
 
 os.environ.update(MLFLOW_DEFAULTS)  # before a test imports MLflow
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # each core has a test already
+gc.set_threshold(100_000)  # a pass over MLflow's and scikit-learn's objects takes long
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 
@@ -19,6 +22,17 @@ def private_cache(tmp_path_factory):
 
     os.environ["MPLCONFIGDIR"] = matplotlib.get_cachedir()
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="module")
+def blank_reports():
+    """For tests of something else: a small run spends most of its time on the report's figures."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(
+            "genevote.tracking.comparison.write_report",
+            lambda comparison, folder: (folder / "report.html").touch(),
+        )
+        yield
 
 
 def folder_from(variable):

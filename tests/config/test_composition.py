@@ -11,6 +11,8 @@ from support import quick_keys, simulated, succeeds, write_cohort
 from genevote import InputError, load_cohort, predict, run, validate
 from genevote.config.compose import compose_run, compose_runs, compose_sweep
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, monkeypatch):

@@ -5,6 +5,8 @@ from genevote import Cohort, InputError, compare
 from genevote.config.compose import compose_runs
 from genevote.evaluation.preflight import check_plan
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 
 @pytest.mark.parametrize(
     ("word", "message"),
@@ -50,7 +52,7 @@ def test_a_class_of_two_is_refused():
     "path", sorted((ROOT / "experiments").glob("*.yaml")), ids=lambda p: p.stem
 )
 def test_every_shipped_experiment_composes(path):
-    configs = compose_runs({"experiment": path.stem})
+    configs = compose_runs({"experiment": path.stem, "seed": "0"})
     assert {config.experiment for config in configs} == {path.stem}
     plans = [config.plan() for config in configs]
     assert all(plan.arms for plan in plans)

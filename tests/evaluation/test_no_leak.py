@@ -84,7 +84,7 @@ def test_the_engine_hands_the_groups_to_every_inner_split(monkeypatch):
 
 
 def test_one_worker_and_two_agree():
-    one, two = (compare("srbct", **quick_keys(n_jobs=n_jobs)) for n_jobs in (1, 2))
+    one, two = (compare(simulated(48, 400, 4), **quick_keys(n_jobs=n_jobs)) for n_jobs in (1, 2))
     for arm in DEFAULT_ARMS:
         assert one.arms[arm].predictions.equals(two.arms[arm].predictions)
         assert one.arms[arm].trials.equals(two.arms[arm].trials)

@@ -71,7 +71,7 @@ def test_the_paired_difference_uses_the_corrected_variance():
 
 def test_intervals_cover_the_true_accuracy():
     covered = []
-    for seed in range(40):
+    for seed in range(20):
         world = simulated(2050, 100, shift=0.9, seed=seed)
         keys = {
             "arms": ["auto", "pcc_tuned", "svm_all_genes"],

@@ -21,6 +21,8 @@ from support import (
 import genevote as gv
 from genevote.cohort.gene_identity import identify, other_names
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 KINDS = ["symbol", "ensembl", "entrez", "alias"]
 IDS = pd.DataFrame(
     [[kind[0] for kind in names] for names in other_names().values() if all(names)][100:4900:80],

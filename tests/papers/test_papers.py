@@ -15,6 +15,8 @@ from genevote.io.download import Download
 from genevote.papers import correlation, voting
 from genevote.papers.cells import published, side_by_side
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 GENE_COUNTS = {
     "prostate": [299, 58, 10],
     "lung": [743, 274, 98],

@@ -5,9 +5,12 @@ import shlex
 
 import mlflow
 import pandas as pd
+import pytest
 from support import QUICK, laboratory, refusal, succeeds, write_cohort
 
 import genevote as gv
+
+pytestmark = pytest.mark.usefixtures("blank_reports")
 
 
 def test_adapt_validate_promote_and_roll_back(workspace):

@@ -12,6 +12,8 @@ from genevote.tracking.promotion import review
 from genevote.tracking.store import Store
 from genevote.tracking.versions import model_of
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 
 def train(file, name, *keys, arm="svm_all_genes"):
     succeeds("run", f"dataset={file}", "label=type", f"name={name}", f"arms={arm}", *QUICK, *keys)

@@ -9,6 +9,8 @@ import pytest
 from mlflow import MlflowClient
 from support import QUICK, ROOT, free_port, genevote, refusal, succeeds, tracking_server, wait_for
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 CHEAP = ["arms=[pcc_paper,svm_all_genes]", *QUICK]
 
 

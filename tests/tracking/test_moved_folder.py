@@ -11,6 +11,8 @@ from support import QUICK, refusal, simulated, succeeds, write_cohort
 from genevote.tracking import store
 from genevote.tracking.relocation import Change, mend
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 RUN = ["run", "dataset=cohort.csv", "label=type", "name=m", "arms=svm_all_genes", *QUICK]
 PREDICT = ["predict", "model=m@challenger", "dataset=cohort.csv"]
 

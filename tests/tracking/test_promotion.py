@@ -24,6 +24,8 @@ from genevote import Cohort
 from genevote.tracking.promotion import review
 from genevote.tracking.store import Store
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 
 def train(cohort, *keys, arms="svm_all_genes"):
     write_cohort(cohort, "train.csv")

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 from support import QUICK, free_port, refusal, serving, succeeds
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 
 def expected_calls(name, version, suffix=""):
     return tidy(pd.read_csv(f"calls/{name}/{version}{suffix}.csv", index_col=0))

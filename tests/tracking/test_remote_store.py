@@ -4,6 +4,8 @@ import pytest
 from mlflow import MlflowClient
 from support import QUICK, refusal, simulated, succeeds, tracking_server, write_cohort
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 OWN = ["run", "dataset=t.csv", "label=type", *QUICK]
 
 

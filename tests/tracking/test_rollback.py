@@ -9,6 +9,8 @@ from support import refusal, succeeds
 
 from genevote.tracking.store import Store
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 PREDICT = ["predict", "model=binary", "dataset=binary_new.csv"]
 
 

@@ -9,6 +9,8 @@ from support import QUICK, refusal, simulated, succeeds, write_cohort
 
 from genevote import Cohort
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 PEOPLE = simulated(60, 300, shift=0)
 NUMBERS = np.arange(60)
 

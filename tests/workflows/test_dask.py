@@ -11,7 +11,9 @@ from genevote import compare
 from genevote.workflows import cluster as dask_support
 from genevote.workflows.checkpoint import code_version
 
-KEYS = quick_keys(arms=["auto", "efsm_tuned"], cv={"folds": 5, "repeats": 2}, permutations=1)
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
+KEYS = quick_keys(arms=["auto", "pcc_tuned"], cv={"folds": 5, "repeats": 2}, permutations=1)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_predictions():

@@ -12,6 +12,8 @@ from support import QUICK, refusal, simulated, succeeds, write_cohort
 from genevote import Cohort
 from genevote.workflows import predict
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 PREDICT = ["predict", "model=m@challenger", "dataset=t.csv"]
 
 

@@ -18,6 +18,8 @@ from support import genevote, quick_keys, refusal, simulated
 import genevote as gv
 from genevote.workflows import runner
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 MARKUP = "<b>x</b>"
 WORLD = simulated(70, shift=3)
 FRAME = WORLD.X.assign(type=WORLD.y.replace({"class_0": MARKUP}))

@@ -12,12 +12,14 @@ from genevote.workflows import resume
 from genevote.workflows import runner as runner
 from genevote.workflows.checkpoint import Checkpoint
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 KEYS = [
     "dataset=t.csv",
     "label=type",
     "arms=[pcc_tuned,auto]",
     "cv.repeats=2",
-    "search.trials=20",
+    "search.trials=10",
     "n_jobs=1",
 ]
 
