@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
-from support import QUICK, ROOT, free_port, genevote, refusal, succeeds, tracking_server, wait_for
+from support import QUICK, ROOT, free_port, genevote, refusal, succeeds, tracking_server
 
 pytestmark = pytest.mark.usefixtures("blank_reports")
 
@@ -64,7 +64,7 @@ def test_an_interrupted_run_is_killed_and_registers_nothing(workspace, stop):
     command = [sys.executable, "-m", "genevote", "run", "search.trials=9999", "n_jobs=1"]
     heed = partial(signal.signal, stop, signal.SIG_DFL)  # a shell's background jobs ignore SIGINT
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
-        wait_for(lambda: workspace.runs("tags.dataset = 'colon'"))
+        assert any("resume=" in line for line in process.stderr)  # the fits begin
         process.send_signal(stop)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130

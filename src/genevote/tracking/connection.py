@@ -22,7 +22,9 @@ def open_store(
 @contextmanager
 def _quiet_logs() -> Iterator[None]:
     everything, database = logging.getLogger("mlflow"), logging.getLogger("mlflow.store.db.utils")
-    level = everything.level
+    pool = logging.getLogger("sqlalchemy.pool")  # logs a traceback if an interrupt meets a query
+    level, pool_level = everything.level, pool.level
+    pool.setLevel(logging.CRITICAL)
     if "MLFLOW_LOGGING_LEVEL" not in os.environ:
         everything.setLevel(max(level, logging.WARNING))
     database.addFilter(_has_no_traceback)
@@ -31,6 +33,7 @@ def _quiet_logs() -> Iterator[None]:
     finally:
         database.removeFilter(_has_no_traceback)
         everything.setLevel(level)
+        pool.setLevel(pool_level)
 
 
 def _has_no_traceback(record: logging.LogRecord) -> bool:
