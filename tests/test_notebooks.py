@@ -11,6 +11,7 @@ LAST_OUTPUT = {
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
+@pytest.mark.slow
 def test_a_notebook_runs_and_is_stored_without_output(workspace, path):
     notebook = nbformat.read(path, as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells)

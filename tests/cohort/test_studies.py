@@ -6,6 +6,7 @@ from genevote import load_cohort
 
 
 @pytest.mark.parametrize("task", ["bladder_invasion", "prostate_tumour", "tumour_site"])
+@pytest.mark.slow
 def test_real_cohorts_keep_their_genes_and_are_not_stopped(task):
     paths = sorted((folder_from("GENEVOTE_TEST_STUDIES") / task).glob("*.csv.gz"))
     assert paths

@@ -69,6 +69,7 @@ def test_the_paired_difference_uses_the_corrected_variance():
     assert row["accuracy_gain_ci_low"] == pytest.approx(gain.mean() - half)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_accuracy():
     covered = []
     for seed in range(20):

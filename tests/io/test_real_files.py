@@ -69,6 +69,7 @@ def test_chowdarys_pairs_are_noticed_without_its_groups(catalogue):
     assert "seem to come in pairs" in findings(group_replicates(Cohort(cohort.X, cohort.y)))
 
 
+@pytest.mark.slow
 def test_the_liver_series_runs_grouped_by_patient(real_files, workspace):
     people = load_cohort(real_files / GSE).notes["Individual"]
     people.str[:-1].rename("patient").to_csv("patients.csv")
@@ -88,6 +89,7 @@ def test_the_liver_series_runs_grouped_by_patient(real_files, workspace):
     ("keys", "model"),
     [(KAGGLE, "data_set_ALL_AML_train-cancer"), (COUNTS, "SRP029880.raw_counts-group")],
 )
+@pytest.mark.slow
 def test_a_file_runs_to_a_registered_model(real_files, workspace, keys, model):
     words = [f"{key}={value}" for key, value in located(real_files, keys).items()]
     printed = succeeds(

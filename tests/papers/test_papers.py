@@ -38,6 +38,7 @@ def test_the_correlation_papers_gene_counts(name, catalogue):
     assert printed["published"].tolist()[::2] == GENE_COUNTS[name]
 
 
+@pytest.mark.slow
 def test_the_voting_paper_agrees_with_an_independent_implementation():
     cohort = load_cohort("colon")
     params = compose_run({"dataset": "colon"}).load_arm("efsm_paper").fixed_values

@@ -122,6 +122,7 @@ def test_a_failure_that_0_1_0_logged_counts(released_store, deleted):
         assert "failed the validation on binary_bad.csv" in failures("again")
 
 
+@pytest.mark.slow
 def test_an_erased_validation_of_0_1_0_must_be_repeated(released_store):
     for version in ("5", "7"):
         Store().client.delete_run(validation_run("binary", version))

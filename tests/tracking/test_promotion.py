@@ -41,6 +41,7 @@ def moves(workspace, version):
     return [json.loads(tags[key]) for key in sorted(tags) if key.startswith("move.")]
 
 
+@pytest.mark.slow
 def test_the_whole_cycle_on_a_server(workspace, monkeypatch):
     cohort = simulated(shift=3)
     with tracking_server(workspace) as address:
@@ -151,6 +152,7 @@ def test_golubs_test_set_loses_the_shared_sample(workspace, real_files):
     assert workspace.artifact(run, "roc.png").exists()
 
 
+@pytest.mark.slow
 def test_the_entry_points(workspace, monkeypatch):
     world = simulated(70, shift=3)
     train(world.of_samples(np.arange(70) < 40))

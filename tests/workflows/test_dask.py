@@ -16,6 +16,7 @@ pytestmark = pytest.mark.usefixtures("blank_reports")
 KEYS = quick_keys(arms=["auto", "pcc_tuned"], cv={"folds": 5, "repeats": 2}, permutations=1)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_predictions():
     local = compare("colon", **KEYS)
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}

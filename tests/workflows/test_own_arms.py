@@ -157,6 +157,7 @@ print(mlflow.search_runs()["tags.estimator_name"].count())
 """
 
 
+@pytest.mark.slow
 def test_autologging_sees_the_users_fits_and_none_of_ours(workspace):
     tests = str(Path(__file__).parents[1])
     script = f"import sys; sys.path.append({tests!r})\n{AUTOLOGGED}"

@@ -81,6 +81,7 @@ def test_a_killed_run_goes_on_to_the_same_predictions(workspace, fitted, monkeyp
     assert resumed == unbroken
 
 
+@pytest.mark.slow
 def test_a_run_outlives_its_tracking_server(workspace, fitted, monkeypatch):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     with tracking_server(workspace) as address:
@@ -116,6 +117,7 @@ def test_a_sweep_that_died_while_registering_leaves_one_set_of_versions(workspac
     assert [run.info.status for run in workspace.runs()] == ["FINISHED"] * 10
 
 
+@pytest.mark.slow
 def test_two_runs_started_together_in_an_empty_folder_finish(tmp_path):
     environment = {k: v for k, v in os.environ.items() if k != "MLFLOW_TRACKING_URI"}
     command = [sys.executable, "-m", "genevote", "run", "arms=auto", "cv.repeats=1", "n_jobs=1"]
