@@ -46,6 +46,13 @@ def test_stability():
     )
 
 
+def test_a_change_of_size_alone_is_no_instability():
+    assert metrics.stability([np.arange(size) for size in (6, 8, 1024, 32)], 2000) == 1
+    rng = np.random.default_rng(0)
+    drawn = [rng.choice(2000, size, replace=False) for size in (40, 160, 1024) * 5]
+    assert abs(metrics.stability(drawn, 2000)) < 0.03
+
+
 def test_a_perfect_score_leaves_the_doubt_of_its_samples():
     result = compare(simulated(62, shift=9), arms=["svm_all_genes"], n_jobs=1)
     estimate = result.arms["svm_all_genes"].scored.estimates["accuracy"]

@@ -99,13 +99,20 @@ def mcc_slopes(matrix: Floats) -> tuple[float, Floats]:
 
 
 def stability(gene_sets: Sequence[Ints], n_genes: int) -> float:
-    """Nogueira's index: 1 if every fold has the same genes, about 0 if they are drawn at random."""
-    frequency = selection_frequency(gene_sets, n_genes)
-    share = frequency.mean()
-    if share == 1:
-        return 1.0
-    variance = (frequency * (1 - frequency)).mean() * len(gene_sets) / (len(gene_sets) - 1)
-    return float(1 - variance / (share * (1 - share)))
+    """The share of the smaller of two folds' panels that the other has too, beyond chance.
+
+    It is the mean over all pairs: 1 if each panel lies within the larger ones, and about 0 if
+    they are drawn at random. For panels of one size it is Kuncheva's index, and Nogueira's.
+    """
+    members = np.zeros((len(gene_sets), n_genes), dtype=np.float32)
+    for row, genes in zip(members, gene_sets, strict=True):
+        row[genes] = 1
+    first, second = np.triu_indices(len(members), 1)
+    shared, sizes = (members @ members.T)[first, second], members.sum(axis=1, dtype=float)
+    by_chance = sizes[first] * sizes[second] / n_genes
+    possible = np.minimum(sizes[first], sizes[second]) - by_chance
+    indices = np.divide(shared - by_chance, possible, out=np.ones(len(first)), where=possible > 0)
+    return float(indices.mean())
 
 
 def selection_frequency(gene_sets: Sequence[Ints], n_genes: int) -> Floats:
