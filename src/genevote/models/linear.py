@@ -24,6 +24,9 @@ class Linear(Scorer):
         """From one margin a class, or with two classes the second's alone."""
         return cls(both_classes(coefficients.T).T, both_classes(intercepts[None])[0], slope)
 
+    def as_linear(self) -> Self:
+        return self
+
     def apply(self, X: Floats) -> Floats:
         return softmax(self.slope * (X @ self.coefficients.T + self.intercepts), axis=1)
 

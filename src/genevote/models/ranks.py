@@ -21,6 +21,9 @@ class RankScorer(Scorer):
     def inputs(self, X: Floats) -> Floats:
         return panel_ranks(X, self.usual_signs)
 
+    def as_linear(self) -> Linear:
+        return self.linear
+
     def apply(self, X: Floats) -> Floats:
         return self.linear.apply(self.inputs(X))
 

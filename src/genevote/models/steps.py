@@ -12,12 +12,15 @@ from genevote.cohort.transform import PER_MILLION, PSEUDOCOUNT, logged
 from genevote.models.plain_data import PlainData
 
 if TYPE_CHECKING:
+    from genevote.models.linear import Linear
     from genevote.models.tree import Tree
 
 Calls = tuple[Ints, Floats]  # class codes and probabilities
 
 
 class Step(PlainData, ABC):
+    takes_covariates: ClassVar[bool] = False  # as further columns of its input
+
     @abstractmethod
     def apply(self, X: np.ndarray) -> np.ndarray:
         """One row a sample, going in and coming out."""
@@ -35,6 +38,10 @@ class Scorer(Step):
     @property
     def gives_vote_shares(self) -> bool:
         return False
+
+    def as_linear(self) -> "Linear | None":
+        """The linear model on its `inputs` that it is, if it is one."""
+        return None
 
     def rules(self) -> "Tree | None":
         """The tree that shows how it decides, if it has one."""
@@ -75,6 +82,18 @@ class Decide(Step):
         return self.order[X[:, self.order].argmax(axis=1)]
 
 
+@dataclass(frozen=True, eq=False)
+class Threshold(Decide):
+    """Of two classes, the positive one wherever its probability reaches `lowest`."""
+
+    kind = "threshold"
+    positive: int
+    lowest: float
+
+    def apply(self, X: Floats) -> Ints:
+        return np.where(X[:, self.positive] >= self.lowest, self.positive, 1 - self.positive)
+
+
 def normalising_steps(transform: str) -> list[Step]:
     """A cohort's transform, for new samples."""
     if transform == "none":
@@ -87,9 +106,11 @@ def deciding_steps(class_order: Ints) -> list[Step]:
     return [Take(np.argsort(class_order)), Decide(class_order)]
 
 
-def call(steps: Sequence[Step], values: Floats) -> Calls:
+def call(steps: Sequence[Step], values: Floats, covariates: Floats | None = None) -> Calls:
     """The last step's output, and the probabilities that it was given."""
     for step in steps[:-1]:
+        if step.takes_covariates and covariates is not None:
+            values = np.hstack([values, covariates])
         values = step.apply(values)
     return steps[-1].apply(values), values
 
