@@ -13,6 +13,8 @@ TRANSFORMS = {
 PSEUDOCOUNT, PER_MILLION = 1.0, 1e6
 HIGHEST_LOG = 30.0  # no logged expression value is larger
 FEWEST_GENES_FOR_A_LIBRARY = 20  # the total of fewer says more about those genes than about depth
+MOST_REFERENCES = 20  # genes that stand for the total
+MOST_REFERENCES_LACKING = 0.5  # the share of them that a sample can do without
 
 
 def transformed(values: Floats, transform: str) -> Floats:
@@ -25,6 +27,9 @@ def transformed(values: Floats, transform: str) -> Floats:
 
 def logged(values: Floats, pseudocount: float, total: float | None) -> Floats:
     if total is not None:
-        totals = np.nansum(values, axis=1, keepdims=True)
-        values = values * (total / np.where(totals > 0, totals, np.inf))
+        values = per_total(values, np.nansum(values, axis=1), total)
     return np.log2(pseudocount + np.maximum(values, 0))
+
+
+def per_total(counts: Floats, totals: Floats, total: float) -> Floats:
+    return counts * (total / np.where(totals > 0, totals, np.inf))[:, None]
