@@ -10,5 +10,6 @@ arm:
       on the ranks within that panel, allowing for what another platform does to them
     recipe: genevote.arms.portable.PortableRecipe
     params: portable
+    calibration: slope # offsets would hold in the training laboratory alone
     leads_across_studies: true
     alias: portable

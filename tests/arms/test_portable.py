@@ -131,6 +131,6 @@ def test_it_calls_a_platform_that_shows_no_genes_usual_level():
 
 def test_the_table_of_coefficients_gives_the_models_probabilities():
     arm = trained(simulated(45, n_classes=3))
-    table, rows = arm.coefficients.set_index("gene"), NEW[arm.model.panel]
+    table, rows = arm.coefficients.set_index("gene").drop(columns="symbol"), NEW[arm.model.panel]
     scores = rows.rank(axis=1) @ table.loc[arm.model.panel] + table.loc["(intercept)"]
     np.testing.assert_allclose(softmax(scores, axis=1), arm.model.predict(rows).filter(like="p_"))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,38 +7,50 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from support import QUICK, quick_keys, refusal, simulated, succeeds
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from support import QUICK, quick_keys, simulated, succeeds
 
 from genevote import Cohort, compare, load_cohort
-from genevote.estimators.ladder import LadderClassifier
+from genevote.estimators.discriminant import Discriminant
 from genevote.estimators.moderated_t import marker_order
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.permutation import permuted_codes
-from genevote.models.scaling import Scaling
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
-def test_the_ladder_is_the_mean_of_plain_regressions(n_classes):
-    cohort = simulated(31, 80, n_classes)
-    X, y = cohort.values - cohort.values.mean(axis=0), cohort.codes
-    plain = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced", tol=1e-8))
-    scores = np.mean([plain.fit(X[:, :k], y).decision_function(X[:, :k]) for k in (4, 80)], axis=0)
-    expected = softmax(np.c_[np.zeros(31), scores] if n_classes == 2 else scores, axis=1)
-    assert_allclose(LadderClassifier(sizes=(4, 80)).fit(X, y).predict_proba(X), expected, atol=5e-3)
+def test_without_shrinkage_the_discriminant_is_scikit_learns(n_classes):
+    cohort = simulated(48, 12, n_classes)
+    X, y = cohort.values, cohort.codes
+    ours = Discriminant.of(X, y, trust=1.0, floor=0.0).scorer(np.arange(12), rungs=[12])
+    plain = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y)
+    assert_allclose(replace(ours, slope=1.0).apply(X), plain.predict_proba(X), atol=1e-8)
 
 
-def test_the_final_model_equals_a_ladder_fitted_without_the_cache():
-    cohort = simulated(n_classes=3)
-    result = compare(cohort, **quick_keys(arms=["auto"])).arms["auto"]
-    model = result.model
-    X = model.step(Scaling).apply(cohort.X[model.panel].to_numpy())
-    sizes = [3 * 2**doublings for doublings in range(9) if 3 * 2**doublings < X.shape[1]]
-    rungs = [*sizes, X.shape[1]] if result.params["rungs"] == "all" else [X.shape[1]]
-    plain = LadderClassifier(sizes=rungs).fit(X, cohort.codes)
-    assert_allclose(model.predict(cohort.X).filter(regex="^p_"), plain.predict_proba(X), atol=1e-3)
+@given(st.integers(0, 999))
+def test_forward_selection_adds_the_gene_that_most_parts_the_classes(seed):
+    cohort = simulated(30, 12, shift=1, seed=seed)
+    X = cohort.values + cohort.values[:, [0]]
+    fitted = Discriminant.of(X, cohort.codes, trust=0.6, floor=0.2)
+    covariance = 0.6 * fitted.residuals.T @ fitted.residuals
+    np.fill_diagonal(covariance, fitted.variances)
+    gap, chosen = fitted.means[0] - fitted.means[1], [0]
+
+    def distance(gene):
+        genes = [*chosen, gene]
+        return gap[genes] @ np.linalg.solve(covariance[np.ix_(genes, genes)], gap[genes])
+
+    for _ in range(5):
+        chosen.append(max(set(range(12)) - set(chosen), key=distance))
+    assert fitted.forward_order(6, n_forced=1).tolist() == chosen
+
+
+def test_a_panel_has_16_genes_a_class_at_most_unless_more_are_asked_for():
+    cohort = simulated(60, 400, 3)
+    cohort = replace(cohort, X=cohort.X + 0.5 * np.eye(3)[cohort.codes][:, np.arange(400) % 3])
+    usual = compare(cohort, **quick_keys(arms=["auto"])).challenger
+    assert max(len(fold["genes"]) for fold in usual.gene_sets) == 48
+    more = compare(cohort, **quick_keys(arms=["auto"], auto={"genes_per_class": 64})).challenger
+    assert more.metrics["panel_size"] == len(more.model.panel) == 192
 
 
 def test_every_class_gets_its_turn_and_constant_genes_come_last():
@@ -44,7 +58,7 @@ def test_every_class_gets_its_turn_and_constant_genes_come_last():
     X = cohort.values.copy()
     X[cohort.codes == 0, 20:40] += 10
     X[:, 50] = 1
-    order = marker_order(X, cohort.codes, 0.25)
+    order = marker_order(X, cohort.codes)
     assert order[0] in range(20, 40) and order[1] in (3, 4, 5) and order[2] in (6, 7, 8)
     assert order[-1] == 50
     assert sorted(order) == list(range(60))
@@ -65,10 +79,6 @@ def test_the_printed_table_gives_the_capped_models_calls(workspace, dataset):
     assert_allclose(
         pd.read_csv("calls.csv").filter(regex="^p_"), softmax(scores, axis=1), atol=1e-9
     )
-
-
-def test_a_cap_that_would_not_bind_the_challenger_is_refused():
-    assert "max_genes caps auto" in refusal("run", "arms=efsm_tuned", "max_genes=10")
 
 
 def test_planted_genes_beat_random_ones_and_are_described():

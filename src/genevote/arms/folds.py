@@ -1,11 +1,12 @@
 """Training samples and their inner folds as the arms see them, with all that they can share."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from genevote.arms.assay import Assay
 from genevote.arrays import Floats, Ints
 from genevote.cohort.samples import Samples
 from genevote.estimators.training import TrainingSet
@@ -21,9 +22,13 @@ MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are
 class OnDemandTrainingSet(TrainingSet):
     """The same numbers as a scaled copy of these rows, in more time and no memory of its own."""
 
-    def __init__(self, samples: Samples, rows: Ints, scaling: Scaling) -> None:
-        super().__init__(samples.values, samples.codes[rows], samples.metadata.of_rows(rows))
-        self._rows, self._scaling = rows, scaling
+    def __init__(self, samples: Samples, rows: Ints, assay: Assay, scaling: Scaling) -> None:
+        metadata = samples.metadata.of_rows(rows)
+        super().__init__(samples.values, samples.codes[rows], metadata, assay.included)
+        self.n_genes = len(assay.genes)
+        self._rows, self._assay, self._scaling = rows, assay, scaling
+        totals = assay.totals(samples.values)
+        self._totals = None if totals is None else totals[rows]
 
     @property
     def X(self) -> Floats:
@@ -33,7 +38,8 @@ class OnDemandTrainingSet(TrainingSet):
         scaled = np.empty((len(self._rows), len(genes)), order="F")
         for start in range(0, len(genes), 128):  # in blocks that stay in cache
             block = genes[start : start + 128]
-            values = self._X.take(block, axis=1)[self._rows]
+            values = self._X.take(self._assay.genes[block], axis=1)[self._rows]
+            values = self._assay.normalised(values, self._totals)
             scaled[:, start : start + 128] = self._scaling.of_genes(block).apply(values)
         return scaled
 
@@ -45,10 +51,11 @@ class Fold:
     training: TrainingSet
     test_values: Floats
     test_codes: Ints
+    test_covariates: Floats
 
     def recoded(self, new_code: Ints) -> "Fold":
         training = self.training.recoded(new_code[self.training.codes])
-        return Fold(training, self.test_values, new_code[self.test_codes])
+        return replace(self, training=training, test_codes=new_code[self.test_codes])
 
 
 @dataclass
@@ -59,13 +66,10 @@ class ScaledSamples:
     scaler: Scaler
     splitter: Splitter
 
-    @cached_property
-    def scaling(self) -> Scaling:
-        return self.scaler(self.samples.values)
-
-    @cached_property
-    def training(self) -> TrainingSet:
-        return _scaled(self.samples, self.scaling)
+    def __post_init__(self) -> None:
+        self.assay, values = _measured(self.samples)
+        self.scaling = self.scaler(values)
+        self.training = _training_set(self.samples, self.assay, self.scaling.apply(values))
 
     @cached_property
     def inner_folds(self) -> list[Fold]:
@@ -80,16 +84,23 @@ class ScaledSamples:
 
     def _fold(self, train: Ints, test: Ints, *, keep: bool) -> Fold:
         samples, held_out = self.samples.of_rows(train), self.samples.of_rows(test)
-        scaling = self.scaler(samples.values)
+        assay, values = _measured(samples)
+        scaling = self.scaler(values)
         if keep:
-            training = _scaled(samples, scaling)
+            training = _training_set(samples, assay, scaling.apply(values))
         else:
-            training = OnDemandTrainingSet(self.samples, train, scaling)
-        return Fold(training, scaling.apply(held_out.values), held_out.codes)
+            training = OnDemandTrainingSet(self.samples, train, assay, scaling)
+        test_values = scaling.apply(assay.values(held_out.values))
+        return Fold(training, test_values, held_out.codes, held_out.metadata.covariates)
 
 
-def _scaled(samples: Samples, scaling: Scaling) -> TrainingSet:
-    return TrainingSet(scaling.apply(samples.values), samples.codes, samples.metadata)
+def _measured(samples: Samples) -> tuple[Assay, Floats]:
+    assay = Assay.of(samples)
+    return assay, assay.values(samples.values)
+
+
+def _training_set(samples: Samples, assay: Assay, scaled: Floats) -> TrainingSet:
+    return TrainingSet(scaled, samples.codes, samples.metadata, assay.included)
 
 
 class ArmData:
@@ -104,7 +115,7 @@ class ArmData:
         classes, first_seen = np.unique(codes, return_index=True)
         self.class_order = classes if sorted_classes else np.argsort(first_seen)
         self._new_code = np.argsort(self.class_order)
-        self.scaling = shared.scaling
+        self.samples, self.assay, self.scaling = shared.samples, shared.assay, shared.scaling
         self.training = shared.training.recoded(self._new_code[codes])
 
     @cached_property

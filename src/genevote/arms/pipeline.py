@@ -19,6 +19,7 @@ LONGEST_REMARK = 160
 class PipelineRecipe(Recipe):
     scaler = staticmethod(filled)  # scaling is the pipeline's own business
     is_built_in = False
+    chooses_genes = False
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator

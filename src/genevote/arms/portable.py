@@ -1,12 +1,15 @@
 """A model for another laboratory: it needs only the order of a short panel's genes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from genevote.arms.recipe import Params, Recipe, panel_size
+from genevote.arms.recipe import Params, Recipe, included_first, panel_size
 from genevote.arrays import Ints
 from genevote.estimators.rank_discriminant import Ranked, fit_discriminant, rank_order
 from genevote.estimators.training import TrainingSet
+from genevote.models.explanation import linear_form
 from genevote.models.model import Model
 from genevote.models.ranks import RankScorer
 from genevote.models.scaling import unchanged
@@ -32,15 +35,10 @@ class PortableRecipe(Recipe):
         """A class's score is its intercept plus the sum of coefficient × rank, with 1 for the
         panel's lowest value and the mean rank for a tie. The highest score wins.
         """
-        linear, size = model.step(RankScorer).linear, len(model.panel)
-        weights = linear.coefficients.T / size
-        intercepts = linear.intercepts - weights.sum(axis=0) * (size + 1) / 2
-        table = pd.DataFrame(
-            linear.slope * np.vstack([weights, intercepts])[:, model.scorer_columns],
-            columns=[f"coefficient_{name}" for name in model.classes],
-        )
-        table.insert(0, "gene", [*model.panel, "(intercept)"])
-        return table
+        form, size = linear_form(model), len(model.panel)
+        weights = form.coefficients / size
+        intercepts = form.intercepts - weights.sum(axis=1) * (size + 1) / 2
+        return replace(form, coefficients=weights, intercepts=intercepts).table(pd.DataFrame())
 
     def remarks(self, params: Params, training: TrainingSet) -> list[str]:
         if panel_size(params, training) > 1:
@@ -50,4 +48,5 @@ class PortableRecipe(Recipe):
 
 def _order(training: TrainingSet) -> Ints:
     key = (rank_order, training.codes.tobytes())
-    return training.remembered(key, lambda: rank_order(Ranked.of(training)))
+    order = training.remembered(key, lambda: rank_order(Ranked.of(training)))
+    return included_first(order, training)

@@ -9,6 +9,7 @@ from genevote.arms.folds import ArmData
 from genevote.arrays import Ints
 from genevote.errors import InputError
 from genevote.estimators.classifier import Classifier
+from genevote.estimators.moderated_t import marker_order
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 from genevote.models.model import Model
@@ -27,6 +28,7 @@ class Recipe:
 
     scaler = staticmethod(min_max)  # arms with the same scaler share their folds' scores
     is_built_in = True  # it fits any matrix, and its models can always be stored
+    chooses_genes = True  # and so can obey `max_genes` and `include`
 
     def selector(self, params: Params) -> Selector | None:
         """The arm's selector, or `None` to keep every gene."""
@@ -62,10 +64,15 @@ class Recipe:
         return []
 
     def genes(self, params: Params, training: TrainingSet) -> Ints:
+        """The selector's and the included ones. Past `max_genes`, the best markers among them."""
         selector = self.selector(params)
         if selector is None:
             return np.arange(training.n_genes)
-        return np.flatnonzero(selector.choose(training))
+        genes = np.union1d(np.flatnonzero(selector.choose(training)), training.included)
+        if len(genes) <= (params.get("max_genes") or np.inf):
+            return genes
+        order = included_first(training.of_labels(marker_order), training)
+        return np.sort(order[np.isin(order, genes)][: params["max_genes"]])
 
     def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Scorer]:
         """The one way from values to a model: trials, outer folds and the final fit all take it."""
@@ -75,9 +82,12 @@ class Recipe:
 
 def panel_size(params: Params, training: TrainingSet) -> int:
     """`genes_per_class` for each class, as far as `max_genes` and the matrix allow."""
-    n_classes = int(training.codes.max()) + 1
-    caps = [params["genes_per_class"] * n_classes, params["max_genes"], training.n_genes]
+    caps = [params["genes_per_class"] * training.n_classes, params["max_genes"], training.n_genes]
     size = min(cap for cap in caps if cap is not None)
     if size < 1 or size % 1:
         raise ValueError("genes_per_class and max_genes must be whole numbers from 1 up.")
-    return int(size)
+    return max(int(size), len(training.included))
+
+
+def included_first(order: Ints, training: TrainingSet) -> Ints:
+    return np.concatenate([training.included, order[~np.isin(order, training.included)]])

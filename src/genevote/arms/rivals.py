@@ -18,5 +18,6 @@ class RivalRecipe(EnsembleGenesRecipe):
         return StockClassifier(estimator=getattr(ensemble, params["estimator"])(**arguments))
 
     def resolve_params(self, params: Params, data: ArmData) -> Params:
-        used = ("pca_", "rfe_", "redundancy_", "ridge_", "variance_", "min_votes", "estimator")
-        return {key: value for key, value in params.items() if key.startswith((*used, PREFIX))}
+        voters = ("pca_", "rfe_", "redundancy_", "ridge_", "variance_")
+        used = (*voters, "min_votes", "max_genes", "estimator", PREFIX)
+        return {key: value for key, value in params.items() if key.startswith(used)}

@@ -7,6 +7,7 @@ from genevote.models.scaling import standard
 
 class AllGenesRecipe(Recipe):
     scaler = staticmethod(standard)
+    chooses_genes = False
 
     def classifier(self, params: Params) -> LinearSVMClassifier:
         return LinearSVMClassifier(C=params["svm_c"])

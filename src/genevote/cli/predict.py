@@ -5,6 +5,7 @@ import sys
 from genevote.config.named_data import with_named_data
 from genevote.errors import first_few
 from genevote.keys import checked, key_help
+from genevote.models.assumptions import describe_cut_off, describe_probabilities
 from genevote.spreadsheet import write_csv
 from genevote.workflows.other_platform import offering
 from genevote.workflows.output import data_stdout
@@ -29,13 +30,17 @@ def execute(typed: dict[str, str]) -> None:
         calls, notes = call_samples(model, str(keys.dataset), keys)
     for text in notes:
         print(f"Note: {text}", file=sys.stderr)
+    meaning = describe_probabilities(model)
+    if model.threshold is not None:
+        meaning += f" {describe_cut_off(model)}"
     if output is None or output.is_standard_output:
         write_csv(calls.reset_index(), data_stdout())
+        print(f"Note: {meaning}", file=sys.stderr)
         return
     write_calls(calls, output)
     counts = calls["predicted"].fillna("no call").value_counts()
     summary = first_few((f"{name} {count}" for name, count in counts.items()), 20)
-    print(f"{title} on {len(calls):,} samples: {summary}.")
+    print(f"{title} on {len(calls):,} samples: {summary}.\n{meaning}")
     if (warned := calls["warning"] != "").any():
         print(f"Warning: see the `warning` column for {first_few(calls.index[warned])}.")
     print(f"Wrote {output.path}")

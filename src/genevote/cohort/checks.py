@@ -56,6 +56,8 @@ def with_transform(cohort: Cohort, asked: str) -> Cohort:
     """`transform=`, or else the cohort's own, or else the one that its values call for."""
     chosen = cohort.transform if asked == "auto" else asked
     cohort = replace(cohort, transform=chosen)
+    if asked != "auto":  # log_cpm, when it is asked for, is of the total itself
+        cohort = replace(cohort, references=None)
     raw, transform = cohort.raw, cohort.transform_used
     empty = np.isnan(raw).all(axis=1)
     if empty.any():
@@ -80,4 +82,5 @@ def with_transform(cohort: Cohort, asked: str) -> Cohort:
     if gaps := int(np.isnan(raw).sum()):
         texts.append(f"{gaps:,} values are missing. Each fold fills them with its training means.")
     findings = (Finding(text, topic="values") for text in texts)
-    return replace(cohort, transform=transform).noting(*findings)
+    references = (cohort.references or ()) if cohort.uses_references else None
+    return replace(cohort, transform=transform, references=references).noting(*findings)

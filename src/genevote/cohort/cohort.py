@@ -12,8 +12,9 @@ import pandas as pd
 from genevote.arrays import Floats, Ints, Mask
 from genevote.cohort.alignment import aligned
 from genevote.cohort.counts import looks_like_counts
+from genevote.cohort.covariate_values import coded, levels_of
 from genevote.cohort.names import distinct
-from genevote.cohort.samples import Metadata, Samples
+from genevote.cohort.samples import GeneRoles, Metadata, Samples
 from genevote.cohort.transform import TRANSFORMS, transformed
 from genevote.cohort.vocabulary import CONTROL
 from genevote.errors import first_few, unknown
@@ -43,8 +44,8 @@ def unlabelled_finding(samples: pd.Index) -> Finding:
 class Cohort:
     """An expression matrix, and what is known about its samples and genes.
 
-    `y`, `groups`, `notes` and `folds` are matched to the rows of `X` by their index, or by
-    position if they have none. Samples without a label are left out.
+    `y`, `groups`, `notes`, `folds` and `covariates` are matched to the rows of `X` by their index,
+    or by position if they have none. Samples without a label are left out.
 
     Attributes
     ----------
@@ -68,6 +69,8 @@ class Cohort:
         What is done to each sample first. "auto" is "log_cpm" for counts, and else "none".
     findings : tuple of Finding
         What was decided about the data, and what looks wrong in it.
+    covariates : DataFrame or None
+        Numeric and categorical columns, for the arms `clinical` and `auto_clinical`.
     """
 
     X: pd.DataFrame
@@ -86,6 +89,10 @@ class Cohort:
     patients: pd.Series | None = field(default=None, repr=False)  # as a column names them
     batch: str | None = None
     accepted: tuple[str, ...] = ()  # confounders
+    covariates: pd.DataFrame | None = None
+    candidates: tuple[str, ...] | None = field(default=None, repr=False)  # if not all of `X` are
+    included: tuple[str, ...] = ()  # genes of every panel
+    references: tuple[str, ...] | None = None  # of counts; empty where each fold chooses them
 
     def __post_init__(self) -> None:
         if self.transform not in ("auto", *TRANSFORMS):
@@ -101,7 +108,7 @@ class Cohort:
             object.__setattr__(self, "findings", (*self.findings, finding))
 
     def _by_sample(self) -> dict[str, Any]:
-        names = ("X", "y", "groups", "notes", "folds", "patients")
+        names = ("X", "y", "groups", "notes", "folds", "patients", "covariates")
         columns = {name: getattr(self, name) for name in names}
         return {name: column for name, column in columns.items() if column is not None}
 
@@ -140,9 +147,15 @@ class Cohort:
             return self.transform
         return "log_cpm" if looks_like_counts(self.raw, list(map(str, self.X.columns))) else "none"
 
+    @property
+    def uses_references(self) -> bool:
+        """Whether reference genes stand for a sample's total of counts."""
+        is_wanted = self.transform == "auto" or self.references is not None
+        return is_wanted and self.transform_used == "log_cpm"
+
     @cached_property
     def values(self) -> Floats:
-        """What the arms learn from."""
+        """Each sample transformed by itself."""
         return transformed(self.raw, self.transform_used)
 
     @cached_property
@@ -174,7 +187,35 @@ class Cohort:
     def samples(self) -> Samples:
         folds = np.zeros(len(self.X)) if self.folds is None else self.folds
         studies = pd.factorize(folds, sort=True)[0]
-        return Samples(self.values, self.codes, Metadata(self.units, studies))
+        covariates = np.empty((len(self.X), 0))
+        if self.covariates is not None:
+            levels = self.covariate_levels
+            columns = [
+                coded(cells, levels[str(name)])[0] for name, cells in self.covariates.items()
+            ]
+            covariates = np.column_stack(columns)
+        roles = GeneRoles(
+            candidates=None if self.candidates is None else self._columns(self.candidates),
+            included=self._columns(self.included),
+            references=self._columns(self.references or ()) if self.uses_references else None,
+        )
+        return Samples(
+            self.raw if self.uses_references else self.values,
+            self.codes,
+            Metadata(self.units, studies, covariates),
+            roles,
+            self.classes.index(self.positive_class) if self.positive_class else None,
+            tuple(map(len, self.covariate_levels.values())),
+        )
+
+    @cached_property
+    def covariate_levels(self) -> dict[str, list[str]]:
+        """Each covariate's values, or none for a numeric one."""
+        columns = {} if self.covariates is None else self.covariates
+        return {str(name): levels_of(cells) for name, cells in columns.items()}
+
+    def _columns(self, genes: tuple[str, ...]) -> Ints:
+        return self.X.columns.astype(str).get_indexer(genes) if genes else np.arange(0)
 
     @property
     def caveats(self) -> list[str]:
@@ -198,4 +239,6 @@ class Cohort:
         content = hashlib.sha256(self.raw.data)
         names = (self.sample_ids, list(map(str, self.X.columns)))
         content.update(repr((names, self.labels, self.units.tolist())).encode())
+        if self.covariates is not None:
+            content.update(self.covariates.to_csv().encode())
         return content.hexdigest()[:32]

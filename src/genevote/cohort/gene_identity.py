@@ -85,6 +85,16 @@ def genes_of(cohort: Cohort) -> list[str]:
     return [gene or other for gene, other in zip(own, annotated, strict=True)]
 
 
+def symbols_of(cohort: Cohort) -> pd.Series:
+    """By column: the annotation's symbol as it stands, or else the approved one, or nothing."""
+    names = cohort.X.columns.astype(str)
+    approved = pd.Series(genes_of(cohort), names)
+    if cohort.annotation is None or "symbol" not in cohort.annotation:
+        return approved
+    given = cohort.annotation["symbol"].reindex(cohort.X.columns).fillna("").map(str)
+    return approved.where(given.to_numpy() == "", given.to_numpy())
+
+
 @cache
 def other_names() -> dict[str, list[list[str]]]:
     """For each approved symbol, the names that only it has, by kind, the surest kind first."""

@@ -40,7 +40,7 @@ def find_genes(wanted: Sequence[str], offered: Sequence[str]) -> Ints:
             f"{first_few(missing)}. Add them. If the samples have probes, name the platform with "
             "annotation=; a model of probes takes symbols best if trained with collapse=true."
         )
-    return np.array([places[gene] for gene in wanted])
+    return np.array([places[gene] for gene in wanted], dtype=int)
 
 
 def _loosely(name: str) -> str:

@@ -36,6 +36,7 @@ def joined(studies: Mapping[str, Cohort]) -> Cohort:
         folds=pd.Series(names, index, name=STUDY),
         patients=stacked([_patients(study) for study in studies.values()], "patient"),
         transform="none",
+        covariates=_covariates(studies, index),
         findings=tuple(_findings(studies, len(tables[0].columns))),
     )
     if pairs := repeats([barcode_patient(s) or own for s, own in zip(ids, own_ids, strict=True)]):
@@ -62,6 +63,11 @@ def _on_shared_genes(studies: Mapping[str, Cohort]) -> list[pd.DataFrame]:
 
 def _shared(tables: list[pd.DataFrame]) -> pd.Index:
     return reduce(lambda a, b: a.intersection(b, sort=False), (table.columns for table in tables))
+
+
+def _covariates(studies: Mapping[str, Cohort], index: pd.Index) -> pd.DataFrame | None:
+    tables = [study.covariates for study in studies.values() if study.covariates is not None]
+    return pd.concat(tables).set_axis(index) if len(tables) == len(studies) else None
 
 
 def _patients(study: Cohort) -> list[str]:

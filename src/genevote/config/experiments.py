@@ -44,6 +44,8 @@ def _content(path: Path) -> DictConfig:
     keys: Any = OmegaConf.to_container(OmegaConf.load(path))
     if not isinstance(keys, dict) or not isinstance(keys.get("sweep", {}), dict):
         raise InputError(f"{path} must hold lines of `key: value`, and so must its `sweep:`.")
+    if "arm" in keys and isinstance(keys.get("auto"), dict):  # as a run of 0.1.0 logged it
+        keys["auto"].pop("logistic_c", None)
     defaults = keys.pop("defaults", [])
     if isinstance(keys.get("compute"), str):
         defaults.append({"override /compute": keys["compute"]})

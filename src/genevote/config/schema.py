@@ -10,8 +10,15 @@ from pydantic import Field, field_validator, model_validator
 from genevote.cohort.cohort import Cohort
 from genevote.config import own_arms
 from genevote.config.search_path import escaped
-from genevote.errors import InputError, unknown
-from genevote.evaluation.settings import ArmConfig, CrossValidation, Parameter, Plan, Search
+from genevote.errors import InputError, first_few, unknown
+from genevote.evaluation.settings import (
+    ArmConfig,
+    CrossValidation,
+    Parameter,
+    Plan,
+    Search,
+    Targets,
+)
 from genevote.io.catalogue import CATALOGUE
 from genevote.io.options import CohortOptions
 from genevote.keys import Names, Strict, Text, checked, dotted
@@ -28,7 +35,7 @@ class Compute(Strict):
         return self
 
 
-class RunConfig(CohortOptions):
+class RunConfig(Targets, CohortOptions):
     dataset: Text = Field(
         description="a file or a catalogue name; several, with commas, are a sweep"
     )
@@ -42,7 +49,7 @@ class RunConfig(CohortOptions):
     )
     name: Text = Field(None, description="the registered model; else named after the data")
     max_genes: int | None = Field(
-        default=None, ge=1, description="the most genes that auto and portable may use"
+        default=None, ge=1, description="the most genes of each arm that chooses its own"
     )
     permutations: int = Field(
         ge=0, le=100_000, description="label permutations of the challenger, for a p-value"
@@ -84,6 +91,8 @@ class RunConfig(CohortOptions):
     def _check_studies(self) -> Self:
         if self.studies and (self.dataset or self.cv.split):
             raise ValueError("studies= takes the place of dataset= and cv.split=")
+        if self.studies and self.reference:
+            raise ValueError("reference= has no effect with studies=, which are joined as logs")
         if self.sheets and len(self.sheets) != len(self.studies or []):
             raise ValueError("sheets= needs one entry for each of studies=")
         return self
@@ -91,16 +100,20 @@ class RunConfig(CohortOptions):
     def plan(self) -> Plan:
         if not self.arms:
             raise InputError("arms= is empty. Name at least one arm.")
-        arms = [self.load_arm(name) for name in dict.fromkeys(self.arms)]
-        if self.challenger and self.challenger not in self.arms:
+        arms = [self.load_arm(name) for name in self._arm_names()]
+        if self.challenger and self.challenger not in self._arm_names():
             raise InputError(
                 f"challenger={self.challenger} is not in arms=[{','.join(self.arms)}]. Add it."
             )
+        if not self.covariates and (arm := next((a for a in arms if a.with_covariates), None)):
+            raise InputError(f"The arm {arm.name} needs clinical columns. Add covariates=[...].")
+        if not any(arm.load_recipe().chooses_genes for arm in arms):
+            for key in (key for key in ("max_genes", "include") if getattr(self, key)):
+                raise InputError(
+                    f"{key}= would have no effect, as it cannot steer the genes of "
+                    f"{first_few(self.arms)}. Add an arm such as auto."
+                )
         challenger = self.challenger or max(arms, key=self._precedence).name
-        if self.max_genes and "max_genes" not in self.load_arm(challenger).params:
-            raise InputError(
-                f"max_genes caps auto and portable, but the challenger is {challenger}."
-            )
         return Plan(
             arms=arms,
             cv=self.cv,
@@ -108,7 +121,13 @@ class RunConfig(CohortOptions):
             seed=self.seed,
             challenger=challenger,
             permutations=self.permutations,
+            targets=Targets(**self.model_dump(include=set(Targets.model_fields))),
+            max_genes=self.max_genes,
         )
+
+    def _arm_names(self) -> list[str]:
+        clinical = [name for name, arm in self.arm.items() if arm.get("with_covariates")]
+        return list(dict.fromkeys([*(self.arms or []), *(clinical if self.covariates else [])]))
 
     def _precedence(self, arm: ArmConfig) -> tuple[bool, int]:
         return bool(self.studies) and arm.leads_across_studies, arm.precedence
@@ -132,10 +151,12 @@ class RunConfig(CohortOptions):
             for group in filter(None, [inherited, key])
             for param, setting in self.parameters[group].items()
         }
-        if self.max_genes and "max_genes" in params:
-            params["max_genes"] = Parameter(value=self.max_genes)
         settings |= {"name": name, "params": params, "params_key": key}
-        return checked(ArmConfig, settings, f"arm.{name}.")
+        arm = checked(ArmConfig, settings, f"arm.{name}.")
+        if self.max_genes and arm.load_recipe().chooses_genes:
+            capped = params | {"max_genes": Parameter(value=self.max_genes)}
+            return arm.model_copy(update={"params": capped})
+        return arm
 
     def registered_name(self, cohort: Cohort) -> str:
         if self.name or self.dataset in CATALOGUE:

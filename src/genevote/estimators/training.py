@@ -15,8 +15,11 @@ T = TypeVar("T")
 class TrainingSet:
     """Training values and class codes, with a memory for the costly scores that selectors cut."""
 
-    def __init__(self, X: Floats, codes: Ints, metadata: Metadata | None = None) -> None:
+    def __init__(
+        self, X: Floats, codes: Ints, metadata: Metadata | None = None, included: Ints | None = None
+    ) -> None:
         self._X = X
+        self.included = np.arange(0) if included is None else included  # in every panel
         self.metadata = metadata or Metadata.independent(len(codes))
         self.n_genes = X.shape[1]
         self.codes = codes
@@ -27,6 +30,10 @@ class TrainingSet:
     @property
     def X(self) -> Floats:
         return self._X
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.codes.max()) + 1
 
     def columns(self, genes: Ints) -> Floats:
         return self._X[:, genes]

@@ -6,18 +6,21 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 import sklearn
 from threadpoolctl import threadpool_limits
 
 from genevote.arms.folds import ArmData, ScaledSamples
-from genevote.arms.recipe import FitError, Params, Recipe
-from genevote.arrays import Floats, Ints
+from genevote.arms.recipe import FitError, Params
+from genevote.arrays import Ints
 from genevote.cohort.samples import Samples
 from genevote.errors import InputError
+from genevote.evaluation.operating_point import final_steps
 from genevote.evaluation.search import TrialRecord, search
 from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split, inner_splitter
-from genevote.models.steps import Calls, Step, call, deciding_steps, scorer_of
+from genevote.models.references import Normalise
+from genevote.models.steps import Calls, Scorer, Step, call
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,8 @@ class ArmFit:
     test: Calls = field(default_factory=lambda: (np.arange(0), np.empty((0, 0))))
     curve: dict[int, Calls] = field(default_factory=dict)  # the test calls at each panel size
     steps: list[Step] = field(default_factory=list)  # from the values of `genes` to a call
-    gene_details: dict[str, np.ndarray] = field(default_factory=dict)
+    normalise: Normalise | None = None  # what comes before those, on all genes
+    gene_details: pd.DataFrame = field(default_factory=pd.DataFrame)  # by the gene's column
 
 
 @contextmanager
@@ -49,7 +53,7 @@ def lean_fitting() -> Iterator[None]:
 def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
     """Fit the arms on the training samples, and only then show them the test samples' values."""
     training = samples if split.is_final else samples.of_rows(split.train)
-    seed, test_values = split.seed(plan.seed), samples.values[split.test]
+    seed, test = split.seed(plan.seed), samples.of_rows(split.test)
     fits = {}
     with lean_fitting():
         by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
@@ -57,36 +61,36 @@ def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
             shared = ScaledSamples(training, scaler, inner_splitter(plan.cv.inner_folds, seed))
             for arm in arms:
                 try:
-                    fits[arm.name] = _fit_arm(arm, shared, plan, seed, test_values)
+                    fits[arm.name] = _fit_arm(arm, shared, plan, seed, test)
                 except FitError as error:
                     raise InputError(f"{arm.source}: It failed on a fold. {error}") from error
     return fits
 
 
-def _fit_arm(
-    arm: ArmConfig, shared: ScaledSamples, plan: Plan, seed: int, test_values: Floats
-) -> ArmFit:
+def _fit_arm(arm: ArmConfig, shared: ScaledSamples, plan: Plan, seed: int, test: Samples) -> ArmFit:
     recipe, data = arm.load_recipe(), ArmData(shared, sorted_classes=arm.sorted_classes)
     if arm.tuned:
         trials = search(arm, recipe, data, plan.search, seed)
         params = min(trials, key=lambda trial: trial.objective).params
     else:
         trials, params = [], recipe.resolve_params(arm.fixed_params(data.training.n_genes), data)
-    genes, steps = _fitted(recipe, params, data)
+    genes, scorer = recipe.fit(params, data.training)
     remarks = recipe.remarks(params, data.training)
     if error := next((trial.error for trial in trials if trial.error), None):
         remarks.append(f"trials failed and were passed over: {error}")
-    fit = ArmFit(params, trials, genes, remarks, scorer_of(steps).gives_vote_shares)
-    if not len(test_values):
-        return replace(fit, steps=steps, gene_details=recipe.gene_details(params, data.training))
-    curve = {}
-    for other in recipe.curve(params):
-        other_genes, other_steps = _fitted(recipe, other, data)
-        curve[len(other_genes)] = call(other_steps, test_values[:, other_genes])
-    return replace(fit, test=call(steps, test_values[:, genes]), curve=curve)
+    ending = final_steps(arm, recipe, params, scorer, data, plan.targets)
+    assay, steps = data.assay, [*_scoring_steps(genes, scorer, data), *ending]
+    fit = ArmFit(params, trials, assay.genes[genes], remarks, scorer.gives_vote_shares)
+    if not len(test.codes):
+        details = pd.DataFrame(recipe.gene_details(params, data.training), assay.genes)
+        return replace(fit, steps=steps, normalise=assay.normalise, gene_details=details)
+    values, curve = assay.values(test.values), {}
+    for other in [] if arm.with_covariates else recipe.curve(params):
+        other_genes, other_scorer = recipe.fit(other, data.training)
+        other_steps = [*_scoring_steps(other_genes, other_scorer, data), *ending]
+        curve[len(other_genes)] = call(other_steps, values[:, other_genes])
+    return replace(fit, test=call(steps, values[:, genes], test.metadata.covariates), curve=curve)
 
 
-def _fitted(recipe: Recipe, params: Params, data: ArmData) -> tuple[Ints, list[Step]]:
-    genes, scorer = recipe.fit(params, data.training)
-    scaling = [] if scorer.uses_order_alone else [data.scaling.of_genes(genes)]
-    return genes, [*scaling, scorer, *deciding_steps(data.class_order)]
+def _scoring_steps(genes: Ints, scorer: Scorer, data: ArmData) -> list[Step]:
+    return [scorer] if scorer.uses_order_alone else [data.scaling.of_genes(genes), scorer]

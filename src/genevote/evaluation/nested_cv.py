@@ -10,6 +10,7 @@ from genevote.cohort.samples import Samples
 from genevote.errors import InputError
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.permutation import METRIC, PermutationTest, permutation
+from genevote.evaluation.plan_findings import plan_findings
 from genevote.evaluation.preflight import check_own_arms
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.settings import Plan
@@ -41,10 +42,10 @@ class NestedCV:
         for finding in cohort.findings:
             if finding.stops_a_run:
                 raise InputError(finding.text)
+        findings = [*split_findings(cohort, plan.cv, splits), *plan_findings(cohort, plan, splits)]
         check_own_arms(cohort.samples, splits, plan)
         permutations = [permutation(cohort, plan, number) for number in range(plan.permutations)]
-        noted = cohort.noting(*split_findings(cohort, plan.cv, splits))
-        return cls(noted, cohort.samples, plan, splits, permutations)
+        return cls(cohort.noting(*findings), cohort.samples, plan, splits, permutations)
 
     @cached_property
     def jobs(self) -> list[Job]:

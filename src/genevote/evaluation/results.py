@@ -40,6 +40,8 @@ class ArmResult:
         Every trial of every search. Its scores are no estimate of performance.
     coefficients : DataFrame or None
         The whole model, for an arm that can write it as a table.
+    references : DataFrame or None
+        For counts: the reference genes, each with its `usual` counts per million.
     by_study : DataFrame or None
         With `studies` or `cv.split`: the scores in each study, whose mean `metrics` holds.
     panel_curve : DataFrame
@@ -84,6 +86,14 @@ class ArmResult:
     def coefficients(self) -> pd.DataFrame | None:
         return self.arm.load_recipe().coefficients(self.model)
 
+    @property
+    def references(self) -> pd.DataFrame | None:
+        model, genes = self.model, self.model.references
+        if model.normalise is None:
+            return None
+        usual = model.normalise.usual
+        return pd.DataFrame({"gene": genes, "symbol": model.symbols_of(genes), "usual": usual})
+
     def __repr__(self) -> str:
         return f"<genevote arm {self.arm.name}: accuracy {self.metrics['accuracy']:.1%}>"
 
@@ -118,7 +128,7 @@ class Comparison:
 
     def _metrics(self, name: str) -> dict[str, float]:
         """An arm's own metrics, and those that set it against others."""
-        metrics = self.arms[name].metrics | self.gains(name)
+        metrics = self.arms[name].metrics | self.gains(name) | self.added_auc(name)
         if name != self.plan.challenger:
             gap = self.arms[name].scored.minus(
                 self.challenger.scored, "accuracy", len(self.arms) - 1
@@ -138,6 +148,14 @@ class Comparison:
         return flattened(
             {f"{metric}_gain": result.scored.minus(twin, metric) for metric in metrics}
         )
+
+    def added_auc(self, name: str) -> dict[str, float]:
+        """What an arm's genes add to the covariates alone, as a paired difference."""
+        result = self.arms[name]
+        if result.arm.baseline not in self.arms or "roc_auc" not in result.scored.values:
+            return {}
+        gain = result.scored.minus(self.arms[result.arm.baseline].scored, "roc_auc")
+        return flattened({"roc_auc_gain": gain}) | {"roc_auc_gain_p": gain.p_value}
 
 
 def flattened(estimates: dict[str, Estimate]) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """The typed settings of a nested comparison."""
 
 from pkgutil import resolve_name
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -53,6 +53,10 @@ class ArmConfig(Strict):
     tuned: bool = False
     searched: list[str] | None = None  # the parameters that it searches; else all that have a range
     twin: str | None = None
+    baseline: str | None = None  # the arm over which its gain in AUC is reported
+    # From its inner out-of-fold predictions. A slope alone leaves the calls as they are.
+    calibration: Literal["slope", "slope_and_offsets"] | None = None
+    with_covariates: bool = False
     precedence: int = 0
     leads_across_studies: bool = False  # with studies=, it is the challenger
     alias: str | None = None  # that its newest version carries
@@ -97,6 +101,30 @@ class Search(Strict):
     sampler_options: dict[str, Any] = Field(description="the sampler's arguments")
 
 
+class Targets(Strict):
+    """The operating point that the user asks for."""
+
+    sensitivity: float | None = Field(
+        default=None, gt=0, lt=1, description="set the cut-off to find this share of positives"
+    )
+    specificity: float | None = Field(
+        default=None, gt=0, lt=1, description="or to clear this share of negatives"
+    )
+    prevalence: float | None = Field(
+        default=None, gt=0, lt=1, description="the share of positives where the test will be used"
+    )
+
+    @model_validator(mode="after")
+    def _check_one_target(self) -> Self:
+        if self.sensitivity and self.specificity:
+            raise ValueError("one cut-off can aim at sensitivity= or specificity=, so keep one")
+        return self
+
+    @property
+    def any(self) -> bool:
+        return bool(self.sensitivity or self.specificity or self.prevalence)
+
+
 class Plan(Strict):
     """All that decides a comparison's results, besides the data."""
 
@@ -106,3 +134,5 @@ class Plan(Strict):
     seed: int
     challenger: str
     permutations: int
+    targets: Targets = Targets()
+    max_genes: int | None = None

@@ -1,22 +1,26 @@
 """From each fold's fits to each arm's result."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
-from genevote.cohort.gene_identity import genes_of
+from genevote.cohort.gene_identity import genes_of, symbols_of
 from genevote.cohort.studies import STUDY
 from genevote.evaluation.by_study import scored_by_folds
+from genevote.evaluation.clinical_use import use_estimates
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.metrics import selection_frequency, stability
+from genevote.evaluation.operating_point import assumed_shares
 from genevote.evaluation.results import ArmResult, flattened
 from genevote.evaluation.scoring import Scored
-from genevote.evaluation.settings import ArmConfig, Plan
+from genevote.evaluation.settings import ArmConfig, Plan, Targets
 from genevote.evaluation.splits import Split
+from genevote.models.covariates import Covariates
 from genevote.models.gene_matching import with_synonyms
 from genevote.models.model import Model
 from genevote.models.steps import Calls
@@ -31,23 +35,35 @@ def summarise(
 ) -> dict[str, ArmResult]:
     return {
         arm.name: _arm_result(
-            cohort, arm, splits, [fits[arm.name] for fits in fold_fits], final_fits[arm.name]
+            cohort,
+            arm,
+            plan.targets,
+            splits,
+            [fits[arm.name] for fits in fold_fits],
+            final_fits[arm.name],
         )
         for arm in plan.arms
     }
 
 
 def _arm_result(
-    cohort: Cohort, arm: ArmConfig, splits: list[Split], fits: list[ArmFit], final: ArmFit
+    cohort: Cohort,
+    arm: ArmConfig,
+    targets: Targets,
+    splits: list[Split],
+    fits: list[ArmFit],
+    final: ArmFit,
 ) -> ArmResult:
     scored = score_calls(cohort, splits, [fit.test for fit in fits])
     panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
     remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
+    model = final_model(cohort, final, arm, targets)
     return ArmResult(
         arm=arm,
         scored=scored,
         metrics={
-            **flattened(scored.estimates),
+            **flattened(scored.estimates | use_estimates(scored, model)),
+            "panel_size": float(len(model.panel)),
             "n_genes": float(np.median([len(panel) for panel in panels])),
             "stability": stability(panels, len(names)),
         },
@@ -59,16 +75,25 @@ def _arm_result(
         ],
         trials=_trial_table(splits, fits, final),
         remarks=[f"in {n} of {len(fits) + 1} fits, {remark}" for remark, n in remarks.items()],
-        model=final_model(cohort, final),
+        model=model,
         panel_curve=_panel_curve(cohort, splits, fits),
         gives_vote_shares=any(fit.gives_vote_shares for fit in fits),
     )
 
 
-def final_model(cohort: Cohort, final: ArmFit) -> Model:
+def final_model(cohort: Cohort, final: ArmFit, arm: ArmConfig, targets: Targets) -> Model:
     names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
+    raw, codes, levels = cohort.raw, cohort.codes, cohort.covariate_levels
     model = Model.of(
-        final.genes, final.steps, cohort.raw, cohort.codes, names, cohort.classes, transform
+        final.genes, final.steps, raw, codes, names, cohort.classes, transform, final.normalise
+    )
+    model = replace(
+        model,
+        covariate_columns=Covariates.of(levels if arm.with_covariates else {}),
+        class_shares=assumed_shares(arm, targets, cohort.samples),
+        has_stated_prevalence=targets.prevalence is not None,
+        positive=cohort.positive_class,
+        symbols=symbols_of(cohort)[model.genes].tolist(),
     )
     return with_synonyms(model, names, genes_of(cohort))
 
@@ -93,27 +118,36 @@ def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scor
 
 
 def _gene_table(cohort: Cohort, panels: list[Ints], final: ArmFit) -> pd.DataFrame:
-    """Every gene that any fit chose, the final model's first."""
+    """Every gene that any fit chose, the final model's first and the best of those first."""
     n_genes = cohort.X.shape[1]
     table = pd.DataFrame(
         {
             "gene": cohort.X.columns.astype(str),
             "in_final_model": np.isin(np.arange(n_genes), final.genes),
             "fold_frequency": selection_frequency(panels, n_genes),
-            **final.gene_details,
         }
     )
     chosen = table[table["in_final_model"] | (table["fold_frequency"] > 0)]
     chosen = chosen.assign(**gene_effects(cohort, chosen.index.to_numpy()))
+    details = final.gene_details
+    if not chosen.index.isin(details.index).all():  # a fold's gene is too faint in all samples
+        details = details.convert_dtypes()
+    chosen = chosen.join(details)
     if cohort.annotation is not None:
         chosen = chosen.join(cohort.annotation, on="gene")
-    order = ["in_final_model", "fold_frequency"]
-    return chosen.sort_values(order, ascending=False, kind="stable", ignore_index=True)
+    symbols = symbols_of(cohort)[chosen["gene"]].to_numpy()
+    if ((symbols != "") & (symbols != chosen["gene"])).any():
+        chosen["symbol"] = symbols
+    chosen["strength"] = chosen["effect_size"].abs()
+    order = {"in_final_model": False, "rank": True, "fold_frequency": False, "strength": False}
+    order = {column: ascending for column, ascending in order.items() if column in chosen}
+    chosen = chosen.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
+    return chosen.drop(columns="strength")
 
 
 def _panel_curve(cohort: Cohort, splits: list[Split], fits: list[ArmFit]) -> pd.DataFrame:
     rows = []
-    for size in fits[0].curve:
+    for size in (size for size in fits[0].curve if all(size in fit.curve for fit in fits)):
         estimates = score_calls(cohort, splits, [fit.curve[size] for fit in fits]).estimates
         shown = {metric: estimates[metric] for metric in ("accuracy", "balanced_accuracy")}
         rows.append({"n_genes": size, **flattened(shown)})

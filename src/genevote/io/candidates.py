@@ -12,7 +12,6 @@ from genevote.cohort.cohort import Cohort, Finding
 from genevote.cohort.gene_identity import genes_of, identify
 from genevote.cohort.gene_names import comparable
 from genevote.cohort.names import cleaned
-from genevote.cohort.transform import FEWEST_GENES_FOR_A_LIBRARY
 from genevote.errors import InputError, first_few
 from genevote.io import files
 from genevote.io.catalogue import CATALOGUE, read_catalogue
@@ -22,6 +21,8 @@ from genevote.io.options import FileOptions
 
 LEADING_ROWS = 40  # where a table has its header
 WIDEST_PLATFORM = 100  # columns
+# A shorter list limits only the panel of a counts model, and a longer one its reference genes too.
+FEWEST_TO_NORMALISE_AMONG = 500
 DECLARED = (".arff", ".gct", ".h5ad")  # formats that say which names are genes
 
 
@@ -38,14 +39,14 @@ def with_candidates(cohort: Cohort, sources: list[str], encoding: str | None) ->
             )
         kept &= has
         counts.append(f"{Path(source).name} has {has.sum():,}")
-    fewest = FEWEST_GENES_FOR_A_LIBRARY if cohort.transform == "log_cpm" else 1
-    if kept.sum() < fewest:
-        reason = " for a sample's total of counts" if fewest > 1 else ""
-        raise InputError(
-            f"candidates= leaves {kept.sum()} genes ({', '.join(counts)}), and {fewest} or more "
-            f"are needed{reason}."
-        )
+    if not kept.any():
+        raise InputError(f"candidates= leaves no gene that all of them have: {', '.join(counts)}.")
     text = f"Candidates: {kept.sum():,} of the {len(kept):,} genes are kept; {', '.join(counts)}."
+    columns = cohort.X.columns.astype(str)
+    kept &= columns.isin(cohort.candidates or columns)
+    if cohort.transform == "log_cpm" and kept.sum() < FEWEST_TO_NORMALISE_AMONG:
+        return replace(cohort, candidates=tuple(columns[kept])).noting(Finding(text))
+    kept |= columns.isin([*cohort.included, *(cohort.references or ())])
     return replace(cohort, X=cohort.X.loc[:, kept]).noting(Finding(text))
 
 

@@ -8,7 +8,9 @@ import pandas as pd
 from genevote.cohort import checks, confounders, labels
 from genevote.cohort.clinical import without_clinical_columns
 from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.covariates import with_covariates
 from genevote.cohort.gene_identity import collapsed
+from genevote.cohort.gene_roles import with_gene_roles
 from genevote.cohort.patients import with_patients
 from genevote.cohort.replicates import group_replicates
 from genevote.errors import first_few
@@ -21,6 +23,7 @@ from genevote.io.sources import given_cohort, read_table
 def read_cohort(data: Source, options: CohortOptions, split: str | None = None) -> Cohort:
     """A cohort to train on."""
     cohort = _labelled(data, options, split)
+    cohort = with_covariates(cohort, options.covariates)
     cohort = confounders.without_label_copies(cohort)
     cohort = without_clinical_columns(cohort, options.genes)
     cohort = checks.with_transform(checks.noting_genes(cohort), options.transform)
@@ -30,6 +33,7 @@ def read_cohort(data: Source, options: CohortOptions, split: str | None = None) 
     cohort = confounders.with_confounders(cohort, options.batch, options.accept_confounders)
     if options.collapse:
         cohort = collapsed(cohort)
+    cohort = with_gene_roles(cohort, options.include, options.reference)
     if options.candidates:
         cohort = with_candidates(cohort, options.candidates, options.encoding)
     return cohort
@@ -46,6 +50,7 @@ def _labelled(
     data: Source, options: CohortOptions, split: str | None, known_genes: Collection[str] = ()
 ) -> Cohort:
     named = [name for name in (options.label, options.group, options.batch, split) if name]
+    named += options.covariates or []
     if isinstance(data, Cohort):
         cohort = given_cohort(data, options, named)
     else:

@@ -64,6 +64,13 @@ class CohortOptions(LabelOptions):
     candidates: Names = Field(
         default=None, description="lists, platforms or cohorts: keep the genes that each has"
     )
+    include: Names = Field(default=None, description="genes that every panel must have")
+    reference: Names = Field(
+        default=None, description="genes that normalise counts; else each fold chooses up to 20"
+    )
+    covariates: Names = Field(
+        default=None, description="clinical columns: do the genes add anything to them?"
+    )
     transform: Literal["auto", "none", "log2", "log_cpm"] = Field(
         default="auto", description="auto, none, log2 or log_cpm; auto is log_cpm for raw counts"
     )

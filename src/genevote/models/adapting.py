@@ -12,7 +12,7 @@ from genevote.cohort.alignment import aligned
 from genevote.cohort.counts import looks_like_counts
 from genevote.cohort.gene_names import find_genes
 from genevote.cohort.names import folded
-from genevote.cohort.transform import transformed
+from genevote.cohort.transform import HIGHEST_LOG, MOST_REFERENCES
 from genevote.cohort.vocabulary import is_missing
 from genevote.errors import InputError, first_few
 from genevote.models.adaptation import Adaptation
@@ -21,8 +21,9 @@ from genevote.models.class_summary import TINY, ClassSummary
 from genevote.models.input_checks import MOST_GAPS, MOST_GAPS_IN_RANKS, InputChecks
 from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
 from genevote.models.model import Model
+from genevote.models.references import Inputs, Normalise
 from genevote.models.scaling import compressed
-from genevote.models.steps import Step, Take, call, normalising_steps
+from genevote.models.steps import Step, Take, scorer_of
 from genevote.models.training_summary import TrainingSummary, fingerprints
 from genevote.models.usual_levels import usual_levels
 from genevote.models.values import gene_values, genes_among
@@ -30,6 +31,7 @@ from genevote.models.values import gene_values, genes_among
 FEWEST_SAMPLES = 10
 MOST_LACKING = MOST_GAPS_IN_RANKS  # of the panel
 FARTHEST = 4.0  # training standard deviations from a gene's midpoint, so that no gene rules a call
+FEWEST_REFERENCES = 3  # of the model's own; with fewer, a laboratory's counts get new ones
 GENES_FOR_A_LEVEL = 12  # the mean of fewer says more about those genes than about depth
 
 
@@ -49,21 +51,21 @@ def adapted(
     raw, names = table.to_numpy(), list(table.columns)
     columns = table.columns.get_indexer(summary.genes)
     panel = columns[: summary.panel_size]
-    own_transform = "log_cpm" if looks_like_counts(raw, names) else "none"
+    normalise = _references(model, table[usable])
+    own_transform = "log_cpm" if normalise else "none"
     # A model of ranks goes on needing its panel alone, whose own mean then stands for depth.
     removes_level = whole.cofactor is None and len(panel) >= GENES_FOR_A_LEVEL
     transform = "none" if removes_level else own_transform
-    values = transformed(raw[usable], transform)[:, columns]
+    inputs = Inputs(panel, len(names), transform, None if removes_level else normalise)
+    values = inputs.normalised(raw[usable])[:, columns]
     align, gene_map, may_be_one_class = _alignment(
         values, whole, present, codes[usable], removes_level=removes_level
     )
 
-    inputs = np.arange(len(names)) if transform == "log_cpm" else panel
-    panel_columns, own = pd.Index(inputs).get_indexer(panel), raw[usable][:, inputs]
-    steps = [*normalising_steps(transform), Take(panel_columns), align, *_panel_steps(model)]
-    checks = InputChecks.of_values(own, own_transform, steps)
-    called = np.where(codes[usable] == UNKNOWN, call(steps, own)[0], codes[usable])
-    usual = usual_levels(raw[usable], names, panel, called, transform)
+    own, steps = raw[usable][:, inputs.columns], [*inputs.steps, align, *_panel_steps(model)]
+    checks = InputChecks.of_values(own, own_transform, steps, whole=raw)
+    called = np.where(codes[usable] == UNKNOWN, _calls_by_genes(steps, own), codes[usable])
+    usual = usual_levels(raw[usable], names, panel, called, inputs.totals(raw[usable]))
     # Without the samples' totals, or with a class unseen, it is not known where genes may lie.
     knows_levels = transform == own_transform and len(set(called)) == len(model.classes)
     adaptation = Adaptation(
@@ -73,16 +75,18 @@ def adapted(
         labelled=codes != UNKNOWN,
         may_be_one_class=may_be_one_class,
         trained_genes=model.trained_genes,
-        fingerprints=fingerprints(raw[:, inputs]),
+        fingerprints=fingerprints(raw[:, inputs.columns]),
         samples=TrainingSummary.of(raw, names, own_transform),
     )
     spare = int(MOST_LACKING * whole.panel_size) - len(adaptation.lacking)
+    genes = [names[column] for column in inputs.columns]
     new = replace(
         model,
-        genes=[names[column] for column in inputs],
+        genes=genes,
+        symbols=model.symbols_of(genes),
         steps=steps,
-        panel_columns=panel_columns,
-        checks=replace(checks, needs_total=transform == "log_cpm", most_absent=spare / len(panel)),
+        panel_columns=inputs.panel_columns,
+        checks=replace(checks, needs_total=False, most_absent=spare / len(panel)),
         usual_levels=usual if knows_levels and not may_be_one_class else [],
         adaptation=adaptation,
     )
@@ -90,12 +94,33 @@ def adapted(
 
 
 def summary_of(model: Model) -> ClassSummary:
+    if not model.panel:
+        raise InputError("This model uses no gene, so there is nothing to adapt.")
     if model.class_summary is None:
         raise InputError(
             "This model was stored by an earlier genevote, without the class means that adapting "
             "needs. Train it again, and adapt the new version."
         )
     return model.class_summary
+
+
+def _references(model: Model, table: pd.DataFrame) -> Normalise | None:
+    """For counts: those of the original model's reference genes that the laboratory has."""
+    raw, original = table.to_numpy(), set(model.trained_genes) - set(summary_of(model).panel)
+    kept = table.columns.isin(original) & ((raw > 0).mean(axis=0) > MOST_GAPS)
+    is_unlogged = np.nanmin(raw) >= 0 and np.nanmax(raw) > HIGHEST_LOG
+    enough = min(FEWEST_REFERENCES, len(original))
+    if is_unlogged and len(original) <= MOST_REFERENCES and kept.sum() >= enough > 0:
+        return Normalise.of(raw, np.flatnonzero(kept))
+    return Normalise.of(raw, np.arange(0)) if looks_like_counts(raw, list(table.columns)) else None
+
+
+def _calls_by_genes(steps: list[Step], values: Floats) -> Ints:
+    """The most probable class, before any covariate, prevalence or threshold."""
+    sorted_probabilities = steps.index(scorer_of(steps)) + 1
+    for step in steps[: sorted_probabilities + 1]:
+        values = step.apply(values)
+    return values.argmax(axis=1)
 
 
 def _alignment(

@@ -1,7 +1,7 @@
 """Why a sample gets no call, or a warning with its call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,10 +10,12 @@ import pandas as pd
 from genevote.arrays import Floats, Mask
 from genevote.models.plain_data import PlainData
 from genevote.models.ranks import tied_share
+from genevote.models.references import Normalise
 from genevote.models.scale_check import NO_LIMIT, ScaleCheck, TrainingScale
 from genevote.models.steps import Step, features
 
 UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
+ROWS_TO_JUDGE = 50
 MOST_GAPS = 0.5  # of the panel
 MOST_GAPS_IN_RANKS = 0.2  # as far as the loss of accuracy was measured
 MOST_TIES = 0.8  # of the panel's pairs, as when nine genes in ten have one value
@@ -51,10 +53,16 @@ class InputChecks(PlainData):
         )
 
     @classmethod
-    def of_values(cls, raw: Floats, transform: str, steps: Sequence[Step]) -> Self:
-        """For a model whose new samples must be on the scale of these."""
+    def of_values(cls, raw: Floats, transform: str, steps: Sequence[Step], whole: Floats) -> Self:
+        """For a model whose new samples must be on the scale of these columns of the `whole`."""
         means, centre, farthest = _extent(raw, steps)
-        return cls.of(means, TrainingScale.of(raw, transform), centre, farthest)
+        scale = TrainingScale.of(raw, transform)
+        if not isinstance(steps[0], Normalise):
+            return cls.of(means, scale, centre, farthest)
+        # A few bright genes do not show whether the values are counts.
+        needs_counts = TrainingScale.of(whole[:ROWS_TO_JUDGE], transform).needs_counts
+        checks = cls.of(means, replace(scale, needs_counts=needs_counts), centre, farthest)
+        return replace(checks, needs_total=False)
 
     @classmethod
     def of_ranks(cls, raw: Floats, steps: Sequence[Step]) -> Self:
@@ -74,8 +82,12 @@ class InputChecks(PlainData):
             most_absent=MOST_GAPS_IN_RANKS,
         )
 
-    def refusals(self, raw: Floats, is_infinite: Mask, panel_gaps: Mask) -> np.ndarray:
+    def refusals(
+        self, raw: Floats, is_infinite: Mask, panel_gaps: Mask, normalise: Normalise | None
+    ) -> np.ndarray:
         """For each row, why it gets no call, or an empty string."""
+        if not raw.shape[1]:
+            return np.full(len(raw), "")
         too_many_gaps = panel_gaps.mean(axis=1) > self.most_gaps
         if self.scale is None:
             return np.select(
@@ -86,20 +98,30 @@ class InputChecks(PlainData):
                 ],
                 default="",
             )
+        lacks_references = normalise.lacks_too_many(raw) if normalise else np.zeros(len(raw), bool)
         return np.select(
-            [is_infinite, too_many_gaps, self._lacks_a_total(raw)],
+            [is_infinite, too_many_gaps, lacks_references, self._lacks_a_total(raw)],
             [
                 "it has infinite values",
                 "most of the model's genes have no value",
+                "most of the model's reference genes have no count",
                 "it lacks the counts of many genes, which the model needs for the sample's total",
             ],
             default=np.array(self.scale.objections(raw), dtype=object),
         )
 
-    def warnings(self, refusals: np.ndarray, features: Floats, panel_gaps: Mask) -> list[str]:
+    def warnings(
+        self, refusals: np.ndarray, features: Floats, panel_gaps: Mask, others: list[list[str]]
+    ) -> list[str]:
+        """`others` are further remarks, each with one text a row."""
         is_unusual = np.linalg.norm(features - self.centre, axis=1) > self.usual_distance
-        rows = zip(refusals, is_unusual, panel_gaps.sum(axis=1), strict=True)
-        return [_warning(*row, panel_gaps.shape[1], self.gap_treatment) for row in rows]
+        unusual = np.where(is_unusual, "unusual: far from every training sample", "")
+        text = f"of {panel_gaps.shape[1]} values are missing and were {self.gap_treatment}"
+        gaps = [f"{count} {text}" if count else "" for count in panel_gaps.sum(axis=1)]
+        return [
+            f"no call: {refusal}" if refusal else "; ".join(filter(None, remarks))
+            for refusal, *remarks in zip(refusals, unusual, gaps, *others, strict=True)
+        ]
 
     @property
     def gap_treatment(self) -> str:
@@ -121,12 +143,3 @@ def _extent(raw: Floats, steps: Sequence[Step]) -> tuple[Floats, Floats, float]:
     centre = features(steps, np.full((1, raw.shape[1]), np.nan))[0]  # gaps become means
     farthest = float(np.linalg.norm(features(steps, raw) - centre, axis=1).max())
     return pd.DataFrame(raw).mean().fillna(0).to_numpy(), centre, farthest
-
-
-def _warning(refusal: str, is_unusual: bool, gaps: int, size: int, treatment: str) -> str:
-    if refusal:
-        return f"no call: {refusal}"
-    parts = ["unusual: far from every training sample"] if is_unusual else []
-    if gaps:
-        parts.append(f"{gaps} of {size} values are missing and were {treatment}")
-    return "; ".join(parts)

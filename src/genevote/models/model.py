@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
 import numpy as np
@@ -10,22 +10,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from genevote.arrays import Floats, Ints
-from genevote.cohort.transform import transformed
 from genevote.errors import InputError, first_few
 from genevote.models.adaptation import Adaptation
+from genevote.models.alignment import Align
 from genevote.models.class_summary import ClassSummary
+from genevote.models.covariates import Covariates
 from genevote.models.input_checks import InputChecks
 from genevote.models.plain_data import PlainData
-from genevote.models.steps import (
-    Decide,
-    Scorer,
-    Step,
-    Take,
-    call,
-    features,
-    normalising_steps,
-    scorer_of,
-)
+from genevote.models.references import Inputs, Normalise
+from genevote.models.steps import Decide, Scorer, Step, Threshold, call, features, scorer_of
 from genevote.models.synonyms import Synonyms
 from genevote.models.training_summary import TrainingSummary, fingerprints
 from genevote.models.usual_levels import UsualLevels, usual_levels
@@ -41,11 +34,20 @@ class Model(PlainData):
     Attributes
     ----------
     genes : list of str
-        The names that it needs: the panel, or every gene if it needs a sample's total count.
+        The names that it needs: the panel, and for counts its `references`. With
+        `transform=log_cpm`, it is every gene.
     panel : list of str
         The genes that its calls rest on.
+    references : list of str
+        The genes that stand for a sample's depth, if it takes counts.
+    covariates : list of str
+        The clinical columns that it needs beside the genes.
     classes : list of str
         The classes, sorted.
+    prevalence : float or None
+        The share of the `positive` class that its probabilities assume, if they are calibrated.
+    threshold : float or None
+        The probability of that class from which it is called; else the most probable is.
     steps : list
         What it does to a sample, in order. Each step is a frozen dataclass with one `apply`.
     adaptation : Adaptation or None
@@ -72,6 +74,11 @@ class Model(PlainData):
     class_summary: ClassSummary | None = None  # nor this, without which it cannot be adapted
     usual_levels: list[UsualLevels] = field(default_factory=list)
     adaptation: Adaptation | None = None
+    covariate_columns: Covariates = field(default_factory=Covariates)
+    class_shares: Floats | None = None  # that calibrated probabilities assume
+    has_stated_prevalence: bool = False  # else those shares are equal
+    positive: str | None = None
+    symbols: list[str] = field(default_factory=list)  # of `genes`, where they are known
 
     @classmethod
     def of(
@@ -83,33 +90,69 @@ class Model(PlainData):
         names: list[str],
         classes: list[str],
         transform: str,
+        normalise: Normalise | None = None,
     ) -> Self:
         """From the steps that an arm fitted on these columns of the whole transformed matrix."""
         any_scale = scorer_of(panel_steps).uses_order_alone
-        own_transform = "none" if any_scale else transform
-        inputs = np.arange(len(names)) if own_transform == "log_cpm" else panel
-        values, columns = raw[:, inputs], pd.Index(inputs).get_indexer(panel)
-        steps = [*normalising_steps(own_transform), Take(columns), *panel_steps]
-        if any_scale:
+        as_given = any_scale or not len(panel)
+        inputs = Inputs(
+            panel, len(names), *(("none", None) if as_given else (transform, normalise))
+        )
+        values, steps = raw[:, inputs.columns], [*inputs.steps, *panel_steps]
+        if as_given:
             checks = InputChecks.of_ranks(values, steps)
         else:
-            checks = InputChecks.of_values(values, transform, steps)
-        normalised = transformed(raw, own_transform)
-        return cls(
-            genes=[names[column] for column in inputs],
+            checks = InputChecks.of_values(values, transform, steps, whole=raw)
+        model = cls(
+            genes=[names[column] for column in inputs.columns],
             classes=classes,
             steps=steps,
-            panel_columns=columns,
+            panel_columns=inputs.panel_columns,
             checks=checks,
-            fingerprints=fingerprints(values),
+            fingerprints=fingerprints(values if len(panel) else values[:0]),
             training=TrainingSummary.of(raw, names, transform),
-            class_summary=ClassSummary.of(normalised, codes, names, panel, ranks=any_scale),
-            usual_levels=[] if any_scale else usual_levels(raw, names, panel, codes, transform),
         )
+        if not len(panel):
+            return model
+        summary = ClassSummary.of(inputs.normalised(raw), codes, names, panel, ranks=any_scale)
+        usual = [] if any_scale else usual_levels(raw, names, panel, codes, inputs.totals(raw))
+        return replace(model, class_summary=summary, usual_levels=usual)
 
     @property
     def panel(self) -> list[str]:
         return [self.genes[column] for column in self.panel_columns]
+
+    @property
+    def panel_places(self) -> Ints:
+        """Among the scorer's inputs, of which an adapted model may lack some."""
+        return self.step(Align).places if self.adaptation else np.arange(len(self.panel_columns))
+
+    @property
+    def normalise(self) -> Normalise | None:
+        return self.steps[0] if isinstance(self.steps[0], Normalise) else None
+
+    @property
+    def references(self) -> list[str]:
+        return [self.genes[column] for column in self.normalise.columns] if self.normalise else []
+
+    @property
+    def covariates(self) -> list[str]:
+        return self.covariate_columns.names
+
+    @property
+    def prevalence(self) -> float | None:
+        if self.class_shares is None or self.positive is None:
+            return None
+        return float(self.class_shares[self.classes.index(self.positive)])
+
+    @property
+    def threshold(self) -> float | None:
+        return self.steps[-1].lowest if isinstance(self.steps[-1], Threshold) else None
+
+    def symbols_of(self, genes: Sequence[str]) -> list[str]:
+        """An empty string for a gene whose symbol is not known."""
+        known = dict(zip(self.genes, self.symbols, strict=False))
+        return [known.get(gene, "") for gene in genes]
 
     @property
     def trained_genes(self) -> list[str]:
@@ -134,7 +177,7 @@ class Model(PlainData):
         """Its first step of this class."""
         return next(step for step in self.steps if isinstance(step, kind))
 
-    def predict(self, samples: pd.DataFrame) -> pd.DataFrame:
+    def predict(self, samples: pd.DataFrame, *, explain: bool = False) -> pd.DataFrame:
         """Call each sample by itself.
 
         Parameters
@@ -143,7 +186,10 @@ class Model(PlainData):
             Samples in rows, and at least the model's `genes` among the columns, in any order
             and under any of their symbols, Ensembl or Entrez ids.
             Values are on the scale of the training file, and may be missing. A `portable` model
-            takes any scale, and does without up to a fifth of its genes.
+            takes any scale, and does without up to a fifth of its genes. Any `covariates` are
+            further columns.
+        explain : bool, default=False
+            Add `top_genes`: for a linear model, the genes that moved each call most.
 
         Returns
         -------
@@ -154,23 +200,31 @@ class Model(PlainData):
         Raises
         ------
         InputError
-            If it lacks genes that it needs, or a gene has a value that is no number.
+            If it lacks genes or covariates that it needs, or a gene has a value that is no number.
         """
         raw = self.values(samples)
         is_infinite = np.count_nonzero(np.isinf(raw), axis=1) > 0
         if self.depends_on_scale:  # otherwise the log of a count of 0 is just the lowest value
             raw = np.where(np.isinf(raw), np.nan, raw)
         gaps = np.isnan(raw[:, self.panel_columns])
-        refusals = self.checks.refusals(raw, is_infinite, gaps)
+        covariates, objections = self.covariate_columns.read(samples)
+        refusals = self.checks.refusals(raw, is_infinite, gaps, self.normalise)
+        refusals = np.where(refusals == "", objections, refusals)
         called = refusals == ""
         probabilities = np.full((len(raw), len(self.classes)), np.nan)
         predicted = np.full(len(raw), None)
         if called.any():
-            codes, probabilities[called] = call(self.steps, raw[called])
+            codes, probabilities[called] = call(self.steps, raw[called], covariates[called])
             predicted[called] = np.array(self.classes, dtype=object)[codes]
         table = pd.DataFrame(probabilities, samples.index, [f"p_{name}" for name in self.classes])
         table.insert(0, "predicted", pd.Series(predicted, samples.index, dtype=object))
-        table["warning"] = self.checks.warnings(refusals, features(self.steps, raw), gaps)
+        others = [self.covariate_columns.warnings(covariates)]
+        others += [self.normalise.warnings(raw)] if self.normalise else []
+        table["warning"] = self.checks.warnings(refusals, features(self.steps, raw), gaps, others)
+        if explain:
+            from genevote.models.explanation import COLUMN, top_genes  # which builds on `Model`
+
+            table[COLUMN] = top_genes(self, raw, covariates, table)
         return table
 
     def adapt(self, samples: pd.DataFrame, labels: ArrayLike | None = None) -> "Model":
@@ -221,20 +275,23 @@ class Model(PlainData):
         samples = self.with_own_names(samples)
         if not self.checks.most_absent:
             return gene_values(samples, self.genes)
-        found = set(genes_among(self.genes, samples))
-        absent = [gene for gene in self.genes if gene not in found]
-        if len(absent) / len(self.genes) > self.checks.most_absent:
+        panel = self.panel
+        found = set(genes_among(panel, samples))
+        absent = [gene for gene in panel if gene not in found]
+        if absent and len(absent) / len(panel) > self.checks.most_absent:
             raise InputError(
-                f"The samples lack {len(absent):,} of the model's {len(self.genes):,} genes: "
+                f"The samples lack {len(absent):,} of the model's {len(panel):,} genes: "
                 f"{first_few(absent)}. It can do without "
-                f"{int(self.checks.most_absent * len(self.genes))} at most. Add the others, or "
+                f"{int(self.checks.most_absent * len(panel))} at most. Add the others, or "
                 "train again with this file in candidates=."
             )
         return known_values(samples, self.genes)
 
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""
-        return pd.DataFrame(self.checks.means[None], columns=self.genes)
+        row = pd.DataFrame(self.checks.means[None], columns=self.genes)
+        pairs = zip(self.covariates, self.covariate_columns.levels, strict=True)
+        return row.assign(**{name: levels[0] if levels else 0.0 for name, levels in pairs})
 
     def __repr__(self) -> str:
         return (

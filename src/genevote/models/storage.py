@@ -10,7 +10,7 @@ import numpy as np
 
 from genevote import __version__
 from genevote.errors import InputError
-from genevote.models import format_1, opaque  # format_1 also imports every kind of step
+from genevote.models import calibration, format_1, opaque, ranks  # noqa: F401  # for their kinds
 from genevote.models.model import Model
 from genevote.models.plain_data import Attachments, decoded, encoded
 from genevote.models.replay import Replay

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genevote.arrays import Floats, Ints
-from genevote.cohort.transform import PER_MILLION
+from genevote.cohort.transform import PER_MILLION, per_total
 from genevote.models.alignment import scaled_with_gaps
 from genevote.models.class_summary import TINY
 from genevote.models.plain_data import PlainData
@@ -76,10 +76,9 @@ class UsualLevels(PlainData):
 
 
 def usual_levels(
-    raw: Floats, names: list[str], panel: Ints, codes: Ints, transform: str
+    raw: Floats, names: list[str], panel: Ints, codes: Ints, totals: Floats | None
 ) -> list[UsualLevels]:
     """Those of the panel, and of sentinels from all over the matrix."""
-    totals = np.nansum(raw, axis=1) if transform == "log_cpm" else None
     return [
         UsualLevels.of(raw[:, columns], totals, [names[column] for column in columns], codes)
         for columns in (panel[sentinel_columns(len(panel))], sentinel_columns(len(names)))
@@ -93,4 +92,4 @@ def _beyond(scaled: Floats, lowest: Floats, highest: Floats, far: float) -> Floa
 def _per_total(raw: Floats, totals: Floats | None, total: float | None) -> Floats:
     if totals is None or total is None:
         return raw
-    return raw * (total / np.where(totals > 0, totals, np.inf))[:, None]
+    return per_total(raw, totals, total)

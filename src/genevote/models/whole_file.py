@@ -28,14 +28,22 @@ class OtherPlatform(InputError):
         self.cause = cause
 
 
-def call_file(model: Model, cohort: Cohort) -> pd.DataFrame:
+def call_file(model: Model, cohort: Cohort, *, explain: bool = False) -> pd.DataFrame:
     """The model's calls, unless the file as a whole is on another scale or platform."""
     check_repeated_genes(model, cohort)
-    calls = model.predict(cohort.X)
+    calls = model.predict(with_notes(model, cohort), explain=explain)
     if model.depends_on_scale:
         _check_scale(model, cohort, calls)
         _check_levels(model, cohort.X[calls["predicted"].notna().to_numpy()], cohort.name)
     return calls
+
+
+def with_notes(model: Model, cohort: Cohort) -> pd.DataFrame:
+    """The genes, and for a model of covariates also all else that is known of the samples."""
+    if not model.covariates:
+        return cohort.X
+    table = pd.concat([cohort.covariates, cohort.notes, cohort.X], axis=1)
+    return table.loc[:, ~table.columns.duplicated()]
 
 
 def sentinel_values(summary: TrainingSummary, cohort: Cohort) -> Floats | None:
@@ -67,7 +75,10 @@ def _check_levels(model: Model, samples: pd.DataFrame, name: str) -> None:
     if samples.empty:
         return
     samples = model.with_own_names(samples)
-    totals = np.nansum(model.values(samples), axis=1) if model.checks.needs_total else None
+    raw = model.values(samples)
+    totals = np.nansum(raw, axis=1) if model.checks.needs_total else None
+    if model.normalise:
+        totals = model.normalise.totals(raw)
     for levels in model.usual_levels:
         found, allowed = levels.shift(known_values(samples, levels.genes), totals)
         if found > allowed:

@@ -9,7 +9,7 @@ from scipy import stats
 
 from genevote.arrays import Floats
 from genevote.cohort.cohort import Cohort
-from genevote.cohort.samples import Samples
+from genevote.cohort.samples import GeneRoles, Samples
 from genevote.estimators.target_correlation import TargetCorrelationSelector
 from genevote.evaluation import metrics
 from genevote.evaluation.fitting import fit_split
@@ -48,7 +48,7 @@ def fold_jobs(
             trees = plan.model_copy(update={"arms": [plain, searched]})
             for split in outer_splits(grouped, plan.cv, plan.seed):
                 fold = CorrelationFold(cohort.name, threshold, protocol, split, trees)
-                yield replace(grouped.samples, values=values), fold
+                yield replace(grouped.samples, values=values, roles=GeneRoles()), fold
 
 
 def measure_fold(samples: Samples, fold: CorrelationFold) -> list[Measurement]:

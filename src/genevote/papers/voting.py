@@ -55,7 +55,8 @@ def measure_split(samples: Samples, split: VotingSplit) -> Outcome:
     shared = ScaledSamples(samples.of_rows(train), RECIPE.scaler, splitter)
     with lean_fitting():
         data = ArmData(shared, sorted_classes=True)
-        held_out = Fold(data.training, data.scaling.apply(X[test]), codes[test])
+        test_values = data.scaling.apply(data.assay.values(X[test]))
+        held_out = Fold(data.training, test_values, codes[test], samples.metadata.covariates[test])
         gene_sets = _gene_sets(split.params, data.training)
         outputs = _member_outputs(split.params, [held_out])
         inner_outputs = _member_outputs(split.params, data.inner_folds)

@@ -8,6 +8,8 @@ from genevote.cohort.cohort import Cohort
 from genevote.evaluation.by_study import ScoredByStudy
 from genevote.evaluation.metrics import confusion
 from genevote.evaluation.results import Comparison
+from genevote.reporting import clinical_text
+from genevote.reporting.numbers import auc_interval, percent_interval
 
 
 def describe_cohort(cohort: Cohort) -> str:
@@ -24,22 +26,6 @@ def describe_cohort(cohort: Cohort) -> str:
     return "; ".join(parts)
 
 
-def percent_interval(row: pd.Series | dict[str, float], metric: str, sign: str = "") -> str:
-    """A metric and its interval, in percent; empty where the row has none."""
-    if pd.isna(row.get(metric)):
-        return ""
-    value, low, high = (100 * row[metric + end] for end in ("", "_ci_low", "_ci_high"))
-    between = " to " if sign else "–"
-    return f"{value:{sign}.1f} ({low:{sign}.1f}{between}{high:{sign}.1f})"
-
-
-def auc_interval(row: pd.Series | dict[str, float]) -> str:
-    """The AUC and its interval; empty where the row has none."""
-    if pd.isna(row.get("roc_auc")):
-        return ""
-    return f"{row['roc_auc']:.3f} ({row['roc_auc_ci_low']:.3f}–{row['roc_auc_ci_high']:.3f})"
-
-
 def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
     """The main columns of comparison.csv, as text."""
     readable = pd.DataFrame(
@@ -48,8 +34,8 @@ def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
             "accuracy %": percent_interval(row, "accuracy"),
             "balanced %": percent_interval(row, "balanced_accuracy"),
             "AUC": auc_interval(row),
-            "genes": f"{row['n_genes']:,.0f}",
-            "stability": f"{row['stability']:.2f}",
+            "genes": f"{row['panel_size']:,.0f}",
+            "stability": f"{row['stability']:.2f}" if row["panel_size"] else "",
             "tuned − fixed": percent_interval(row, "accuracy_gain", "+"),
         }
         for _, row in table.iterrows()
@@ -120,6 +106,7 @@ def describe_comparison(comparison: Comparison) -> str:
     if len(differences := readable_differences(comparison)):
         for verdict, arms in differences.groupby("verdict")["arm"]:
             lines.append(f"Against {comparison.plan.challenger}, {verdict}: {', '.join(arms)}.")
+    lines += [*clinical_text.operating_point(comparison), *clinical_text.added_value(comparison)]
     lines += [f"Warning: {caveat}" for caveat in comparison.cohort.caveats]
     if comparison.permutation_test:
         lines.append(describe_permutations(comparison))

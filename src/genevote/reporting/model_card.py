@@ -7,7 +7,7 @@ from genevote.errors import first_few
 from genevote.evaluation.results import ArmResult
 from genevote.models.adaptation import Adaptation
 from genevote.models.model import Model
-from genevote.reporting.console import percent_interval
+from genevote.reporting.numbers import percent_interval
 
 
 def model_card(cohort: Cohort, result: ArmResult) -> str:

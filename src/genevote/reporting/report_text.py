@@ -12,7 +12,7 @@ from genevote.evaluation.search import search_space, small_grid
 from genevote.models.model import Model
 from genevote.models.scaling import Scaling
 from genevote.models.tree import LEAF
-from genevote.reporting.console import percent_interval
+from genevote.reporting.numbers import percent_interval
 
 
 def expectation(comparison: Comparison) -> list[str]:

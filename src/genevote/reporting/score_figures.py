@@ -7,7 +7,7 @@ from genevote.evaluation.metrics import confusion
 from genevote.evaluation.results import flattened
 from genevote.evaluation.scoring import Scored
 from genevote.reporting import plots
-from genevote.reporting.console import auc_interval
+from genevote.reporting.numbers import auc_interval
 
 
 def confusion_figure(arms: dict[str, Scored]) -> Figure:

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from genevote.evaluation.by_study import ScoredByStudy
 from genevote.evaluation.results import Comparison, flattened
 from genevote.reporting import plots
-from genevote.reporting.console import auc_interval, called_right, percent_interval
+from genevote.reporting.console import called_right
+from genevote.reporting.numbers import auc_interval, percent_interval
 
 
 def study_table(comparison: Comparison) -> pd.DataFrame:

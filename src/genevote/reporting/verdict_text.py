@@ -3,7 +3,8 @@
 import pandas as pd
 
 from genevote.evaluation.verdict import BETTER, TOO_FEW, Verdict, score_matrix
-from genevote.reporting.console import percent_interval, text_table
+from genevote.reporting.console import text_table
+from genevote.reporting.numbers import percent_interval
 
 SMALLEST_P_SHOWN = 0.001
 METHOD = (

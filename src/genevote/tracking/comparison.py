@@ -13,11 +13,12 @@ from genevote import __version__
 from genevote.cohort.cohort import Cohort
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.results import ArmResult, Comparison
+from genevote.models.whole_file import with_notes
 from genevote.reporting.console import describe_cohort
 from genevote.reporting.model_card import model_card
 from genevote.reporting.report import write_report
 from genevote.spreadsheet import write_csv
-from genevote.tracking.evidence import write_predictions
+from genevote.tracking.evidence import write_curves, write_predictions
 from genevote.tracking.packaging import SERVING_PACKAGES, save_model
 from genevote.tracking.patients import write_patients
 from genevote.tracking.registry import VERSION_SCORES, Candidate
@@ -103,9 +104,13 @@ def _log_arm(
                 write_csv(by_study, folder / "by_study.csv")
             if (coefficients := result.coefficients) is not None:
                 write_csv(coefficients, folder / "coefficients.csv")
+            write_curves(result.scored, result.model, folder)
+            if (references := result.references) is not None:
+                write_csv(references, folder / "references.csv")
             (folder / "gene_sets.json").write_text(json.dumps(result.gene_sets), encoding="utf-8")
             if with_model:
-                save_model(result.model, folder / "model", cohort.X[:ROWS_TO_TRY])
+                samples = with_notes(result.model, cohort)[:ROWS_TO_TRY]
+                save_model(result.model, folder / "model", samples)
     tags |= {name: f"{result.metrics[name]:.6f}" for name in VERSION_SCORES}
     tags["panel_size"] = str(len(result.model.panel))
     return Candidate(arm, run.id, tags, model_card(cohort, result))

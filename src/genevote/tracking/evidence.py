@@ -9,7 +9,9 @@ from mlflow.exceptions import MlflowException
 
 from genevote.errors import InputError
 from genevote.evaluation.by_study import scored_by_folds
+from genevote.evaluation.clinical_use import calibration_curve, decision_curve
 from genevote.evaluation.scoring import Scored
+from genevote.models.model import Model
 from genevote.spreadsheet import read_csv, write_csv
 from genevote.tracking.store import Store
 
@@ -21,6 +23,12 @@ def write_predictions(scored: Scored, folder: Path) -> None:
     write_csv(scored.predictions, folder / "predictions.csv")
     groups = pd.DataFrame({"sample": scored.predictions["sample"], "group": scored.units})
     write_csv(groups.drop_duplicates(), folder / "groups.csv")
+
+
+def write_curves(scored: Scored, model: Model, folder: Path) -> None:
+    write_csv(calibration_curve(scored, model), folder / "calibration_curve.csv")
+    if (net_benefit := decision_curve(scored, model)) is not None:
+        write_csv(net_benefit, folder / "decision_curve.csv")
 
 
 def read_scored(store: Store, run_id: str, tags: Mapping[str, str]) -> Scored:

@@ -16,6 +16,7 @@ from mlflow.types.schema import AnyType, ColSpec, Schema
 import genevote
 from genevote.errors import InputError
 from genevote.models import storage
+from genevote.models.assumptions import describe_cut_off, describe_probabilities
 from genevote.models.model import Model
 from genevote.models.replay import TOLERANCE
 from genevote.tracking import loader
@@ -28,9 +29,13 @@ SERVING_MODULES = (
     "arrays.py",
     "errors.py",
     "cohort/__init__.py",
+    "cohort/covariate_values.py",
     "cohort/gene_names.py",
+    "cohort/names.py",
     "cohort/transform.py",
+    "cohort/vocabulary.py",
     "models/*.py",
+    "spreadsheet.py",
 )
 DATA_FOLDER = "predictor"
 
@@ -51,7 +56,11 @@ def save_model(model: Model, destination: Path, samples: pd.DataFrame) -> None:
             signature=_signature(model),
             input_example=model.example() if len(model.genes) <= LONGEST_EXAMPLE else None,
             conda_env=_environment([*SERVING_PACKAGES, *packages]),
-            metadata={"genevote_format_version": storage.FORMAT_VERSION},
+            metadata={
+                "genevote_format_version": storage.FORMAT_VERSION,
+                "probabilities": describe_probabilities(model),
+                "cut_off": describe_cut_off(model),
+            },
         )
     _check_reloaded(storage.read_model(destination / "data" / DATA_FOLDER), model, samples)
 
@@ -79,8 +88,8 @@ def _signature(model: Model) -> ModelSignature:
     # and answer one missing gene with the names of all.
     # MLflow drops any column that is not listed, so the genes' other names are listed too.
     others = model.synonyms.of_genes(model.genes) if model.synonyms else []
-    names = [*model.genes, *(others if len(others) <= MOST_SYNONYMS else [])]
-    inputs = [ColSpec(AnyType(), gene, required=False) for gene in names]
+    names = [*model.genes, *model.covariates, *(others if len(others) <= MOST_SYNONYMS else [])]
+    inputs = [ColSpec(AnyType(), gene, required=False) for gene in dict.fromkeys(names)]
     probabilities = [ColSpec("double", f"p_{name}") for name in model.classes]
     outputs = [ColSpec("string", "predicted"), *probabilities, ColSpec("string", "warning")]
     return ModelSignature(Schema([*inputs]), Schema([*outputs]))

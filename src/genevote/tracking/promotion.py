@@ -9,8 +9,8 @@ from mlflow.entities.model_registry import ModelVersion
 from genevote.errors import InputError
 from genevote.evaluation.promotion import METRIC, Evidence, objections, paired
 from genevote.evaluation.results import flattened
-from genevote.reporting.console import percent_interval
 from genevote.reporting.notebook import Summary
+from genevote.reporting.numbers import percent_interval
 from genevote.tracking import versions
 from genevote.tracking.champion import current_champion, history_of, move_champion
 from genevote.tracking.evidence import UNREADABLE, read_scored

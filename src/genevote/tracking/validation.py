@@ -7,16 +7,18 @@ import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 
 from genevote.cohort.cohort import Cohort, Finding
+from genevote.evaluation.clinical_use import use_estimates
 from genevote.evaluation.identity import content_digest
 from genevote.evaluation.metrics import confusion
 from genevote.evaluation.new_samples import Validation
 from genevote.evaluation.promotion import ValidationRecord
 from genevote.evaluation.results import flattened
 from genevote.evaluation.scoring import Scored
+from genevote.models.model import Model
 from genevote.reporting.notebook import Summary, warnings_of
 from genevote.reporting.score_figures import confusion_figure, roc_figure
 from genevote.spreadsheet import write_csv
-from genevote.tracking.evidence import write_predictions
+from genevote.tracking.evidence import write_curves, write_predictions
 from genevote.tracking.runs import open_run
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import PREFIX, blank_record, save_record, with_result
@@ -90,6 +92,7 @@ class LoggedValidation:
 def log_validation(
     store: Store,
     version: ModelVersion,
+    model: Model,
     cohort: Cohort,
     result: Validation,
     params: dict[str, object],
@@ -106,10 +109,12 @@ def log_validation(
         record = with_result(blank_record(store, run.id, tags, version.tags), scored, version.tags)
         record = replace(record, cohort_content=content_digest(cohort))
         save_record(store, record)  # before any score can be seen
-        metrics = flattened(scored.estimates) | {"n_samples": len(scored.predictions)}
+        estimates = scored.estimates | use_estimates(scored, model)
+        metrics = flattened(estimates) | {"n_samples": len(scored.predictions)}
         run.log(params=params, metrics=metrics, tags=tags)
         with run.artifacts() as folder:
             _write_artifacts(result, title, folder)
+            write_curves(scored, model, folder)
         link = PREFIX + cohort.digest[:8]
         store.client.set_model_version_tag(version.name, version.version, link, run.id)
     return LoggedValidation(record, scored, metrics, result.findings, run.link)

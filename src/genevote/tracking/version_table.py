@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from genevote.reporting.console import percent_interval
+from genevote.reporting.numbers import percent_interval
 from genevote.tracking.champion import notice_champion
 from genevote.tracking.registry import VERSION_SCORES
 from genevote.tracking.store import Store

@@ -44,12 +44,14 @@ class ArmClassifier(ClassifierMixin, BaseEstimator):
             transform=transform,
         )
         plan = compose_run({"arms": [arm], **keys}).plan()
-        if independent_counts(cohort.codes, cohort.units).min() < 2:  # no inner folds, so no search
+        if independent_counts(cohort.codes, cohort.units).min() < 2:  # there can be no inner folds
             plan = plan.model_copy(
-                update={"arms": [plan.arms[0].model_copy(update={"tuned": False})]}
+                update={
+                    "arms": [plan.arms[0].model_copy(update={"tuned": False, "calibration": None})]
+                }
             )
         fit = fit_split(cohort.samples, final_split(len(values)), plan)[arm]
-        self.model_ = final_model(cohort, fit)
+        self.model_ = final_model(cohort, fit, plan.arms[0], plan.targets)
         self.genes_ = np.array(self.model_.panel, dtype=object)
         self.support_ = np.isin(np.arange(len(names)), fit.genes)
         self._inputs = pd.Index(names).get_indexer(self.model_.genes)

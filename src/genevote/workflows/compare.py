@@ -32,6 +32,12 @@ def compare(
     arms: Sequence[str | Arm] | None = None,
     challenger: str | None = None,
     max_genes: int | None = None,
+    include: Sequence[str] | None = None,
+    reference: Sequence[str] | None = None,
+    covariates: Sequence[str] | None = None,
+    sensitivity: float | None = None,
+    specificity: float | None = None,
+    prevalence: float | None = None,
     seed: int | None = None,
     cv: Mapping[str, Any] | None = None,
     search: Mapping[str, Any] | None = None,
@@ -55,7 +61,17 @@ def compare(
     challenger : str, optional
         The arm that the others are set against; else auto, efsm_tuned, pcc_tuned or the first.
     max_genes : int, optional
-        The most genes that auto may use.
+        The most genes of each arm that chooses its own.
+    include : list of str, optional
+        Genes that every such panel must have.
+    reference : list of str, optional
+        The genes that normalise counts; else each fold chooses up to 20.
+    covariates : list of str, optional
+        Clinical columns. They add the arms clinical and auto_clinical.
+    sensitivity, specificity : float, optional
+        One of them, as the aim of a cut-off that is set from inner out-of-fold predictions.
+    prevalence : float, optional
+        The share of positives in the population for which probabilities, PPV and NPV are given.
     seed : int, default=0
         Decides the folds and the searches.
     cv : dict, default={"folds": 5, "repeats": 3, "inner_folds": 5}

@@ -39,6 +39,8 @@ def without_data(keys: Mapping[str, Any]) -> tuple[dict[str, Any], Sources]:
     if "dataset" not in keys and is_named_elsewhere:
         return keys, {}
     source = take_source(keys)
+    if isinstance(source, Cohort) and source.covariates is not None and not keys.get("covariates"):
+        keys["covariates"] = list(source.covariate_levels)
     return keys | {"dataset": dataset_key(source)}, _by_key([source])
 
 

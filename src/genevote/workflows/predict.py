@@ -8,14 +8,17 @@ from typing import Any
 import pandas as pd
 from pydantic import Field
 
+from genevote.cohort.cohort import Cohort
 from genevote.cohort.names import numbered
 from genevote.config.named_data import with_named_data
 from genevote.errors import machine_failures
 from genevote.io.formats.parquet import texts
 from genevote.io.memory import Data, Source, dataset_key
-from genevote.io.options import FileOptions
-from genevote.io.sources import read_samples
+from genevote.io.options import CohortOptions, FileOptions
+from genevote.io.sources import given_cohort, read_samples, read_table
 from genevote.keys import Text, checked
+from genevote.models import explanation
+from genevote.models.assumptions import describe_probabilities
 from genevote.models.gene_matching import TOPIC, in_the_models_names, names_of
 from genevote.models.model import Model
 from genevote.models.whole_file import call_file
@@ -34,6 +37,8 @@ NOT_SAMPLES = "Not samples:"  # how the finding begins that names what a table's
 class PredictKeys(FileOptions, VersionKeys):
     dataset: Text = Field(description="the new samples, in any format that `run` reads")
     output: Text = Field(default=None, description="the CSV file to write; else it is printed")
+    explain: bool = Field(default=False, description="add the genes that moved each call most")
+    sheet: Text = Field(default=None, description="a table of samples, with a model's covariates")
 
 
 def load_model(
@@ -75,6 +80,8 @@ def predict(
     *,
     version: int | str | None = None,
     output: str | os.PathLike[str] | None = None,
+    explain: bool | None = None,
+    sheet: str | os.PathLike[str] | None = None,
     tracking_uri: str | None = None,
     **keys: Any,
 ) -> pd.DataFrame:
@@ -93,6 +100,10 @@ def predict(
         A number, in place of an alias.
     output : str or path, optional
         A CSV file to write the calls to as well. Only an earlier file of calls is replaced.
+    explain : bool, default=False
+        Add `top_genes`: for a linear model, the genes that moved each call most.
+    sheet : str or path, optional
+        A table of samples, for the model's covariates.
     tracking_uri : str, optional
         The MLflow store, as in `run`.
     **keys
@@ -101,7 +112,8 @@ def predict(
     Returns
     -------
     DataFrame
-        `predicted`, a `p_<class>` for each class, and `warning`, with one row a sample.
+        `predicted`, a `p_<class>` for each class, and `warning`, with one row a sample. Its
+        `attrs["probabilities"]` says which prevalence they assume.
 
     Raises
     ------
@@ -135,7 +147,9 @@ def predict(
         warnings.warn(text, stacklevel=2)
     if file:
         write_calls(calls, file)
-    return _with_own_index(calls, source)
+    calls = _with_own_index(calls, source)
+    calls.attrs["probabilities"] = describe_probabilities(model)
+    return calls
 
 
 def registered_model(
@@ -149,12 +163,22 @@ def registered_model(
 
 
 def call_samples(
-    model: Model, source: Source, options: FileOptions
+    model: Model, source: Source, options: PredictKeys
 ) -> tuple[pd.DataFrame, list[str]]:
     """The calls, and sentences on what was set aside as no sample and on the genes' ids."""
-    cohort = in_the_models_names(model, read_samples(source, options, names_of(model)))
+    cohort = in_the_models_names(model, _read(model, source, options))
     notes = [f.text for f in cohort.findings if f.text.startswith(NOT_SAMPLES) or f.topic == TOPIC]
-    return call_file(model, cohort), notes
+    return call_file(model, cohort, explain=options.explain), notes
+
+
+def _read(model: Model, source: Source, options: PredictKeys) -> Cohort:
+    if not model.covariates:
+        refuse_idle(options.model_dump(), ["sheet"], "the model has no covariates")
+        return read_samples(source, options, names_of(model))
+    reading = CohortOptions(**options.model_dump(include={*FileOptions.model_fields, "sheet"}))
+    if isinstance(source, Cohort):
+        return given_cohort(source, reading, model.covariates)
+    return read_table(source, reading, model.covariates, names_of(model))
 
 
 def calls_file(output: str | None) -> OutputFile | None:
@@ -187,4 +211,5 @@ def _holds_calls(path: Path) -> bool:
     except Exception:  # whatever keeps it from being read, it is no file of ours
         return False
     probabilities = [name for name in header if name.startswith("p_")]
-    return bool(probabilities) and header == ["sample", "predicted", *probabilities, "warning"]
+    ours = ["sample", "predicted", *probabilities, "warning"]
+    return bool(probabilities) and header in (ours, [*ours, explanation.COLUMN])

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from genevote.cohort.cohort import Cohort
+from genevote.cohort.covariates import with_covariates
+from genevote.cohort.gene_roles import with_gene_roles
 from genevote.cohort.labels import with_labels
 from genevote.cohort.studies import joined
 from genevote.config.schema import RunConfig
@@ -16,7 +18,7 @@ from genevote.io.options import CohortOptions
 from genevote.keys import checked
 
 Sources = Mapping[str, Source]  # by what stands for each in a config
-AFTER_JOINING = {"classes", "positive", "candidates"}  # as one study may lack a class
+AFTER_JOINING = {"classes", "positive", "candidates", "include"}  # as one study may lack a class
 
 
 def cohort_of(config: RunConfig, sources: Sources) -> Cohort:
@@ -36,6 +38,7 @@ def cohort_of(config: RunConfig, sources: Sources) -> Cohort:
         except InputError as error:
             raise InputError(f"The study {name}: {error}") from error
     cohort = with_labels(joined(studies), None, config.classes, config.positive)
+    cohort = with_gene_roles(with_covariates(cohort, None), config.include, None)
     if config.candidates:
         return with_candidates(cohort, config.candidates, config.encoding)
     return cohort

@@ -31,6 +31,12 @@ def run(
     arms: Sequence[str | Arm] | None = None,
     challenger: str | None = None,
     max_genes: int | None = None,
+    include: Sequence[str] | None = None,
+    reference: Sequence[str] | None = None,
+    covariates: Sequence[str] | None = None,
+    sensitivity: float | None = None,
+    specificity: float | None = None,
+    prevalence: float | None = None,
     seed: int | None = None,
     cv: Mapping[str, Any] | None = None,
     search: Mapping[str, Any] | None = None,
@@ -56,6 +62,8 @@ def run(
         How to read the data, as in `load_cohort`.
     arms, challenger, max_genes, seed, cv, search, permutations, n_jobs, experiment : optional
         As in `compare`. The challenger's version gets the alias `challenger`.
+    include, reference, covariates, sensitivity, specificity, prevalence : optional
+        As in `compare`.
     name : str, optional
         The registered model; else it is named after the data and the label.
     store_samples : bool, optional
@@ -109,6 +117,12 @@ def sweep(
     arms: Sequence[str | Arm] | None = None,
     challenger: str | None = None,
     max_genes: int | None = None,
+    include: Sequence[str] | None = None,
+    reference: Sequence[str] | None = None,
+    covariates: Sequence[str] | None = None,
+    sensitivity: float | None = None,
+    specificity: float | None = None,
+    prevalence: float | None = None,
     seed: int | None = None,
     cv: Mapping[str, Any] | None = None,
     search: Mapping[str, Any] | None = None,
@@ -136,6 +150,8 @@ def sweep(
         How to read the data, as in `load_cohort`.
     arms, challenger, max_genes, seed, cv, search, permutations, n_jobs, experiment : optional
         As in `compare`. An experiment may bring a sweep of its own.
+    include, reference, covariates, sensitivity, specificity, prevalence : optional
+        As in `compare`.
     name, store_samples, resume, tracking_uri, experiment_name : optional
         As in `run`.
     **keys

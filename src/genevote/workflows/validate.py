@@ -88,7 +88,8 @@ def validate(
 def validate_version(store: Store, keys: ValidateKeys, source: Source) -> LoggedValidation:
     version = find_version(store, keys.reference, "challenger")
     model = model_of(store, version)
-    reading = CohortOptions(**keys.model_dump(include=set(LabelOptions.model_fields)))
+    labelling = keys.model_dump(include=set(LabelOptions.model_fields))
+    reading = CohortOptions(**labelling, covariates=model.covariates)
     cohort = read_labelled(source, reading, known_genes=names_of(model))
     training = training_patients(store, str(version.run_id))
     positive = version.tags.get("positive")
@@ -98,4 +99,4 @@ def validate_version(store: Store, keys: ValidateKeys, source: Source) -> Logged
         result = new_samples.validate(
             model, matched, positive, training, keys.same_patients, adapted_on
         )
-    return log_validation(store, version, cohort, result, keys.model_dump(exclude_none=True))
+    return log_validation(store, version, model, cohort, result, keys.model_dump(exclude_none=True))
