@@ -1,0 +1,55 @@
+"""Arms' balanced accuracy and panel sizes on the wide set, and their accuracy on six benchmarks.
+
+GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_panel.py [ARM ...]
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import pandas as pd
+from benchmark_laboratories import WIDE_SET
+
+import genevote as gv
+
+SIX_BENCHMARKS = ["colon", "leukemia", "prostate", "lung", "chowdary", "west"]
+
+
+def scores(name, arms):
+    """All arms on the same 5 folds × 2."""
+    path = Path(os.environ["GENEVOTE_TEST_STUDIES"], f"{name}.csv.gz")
+    keys = {"data": path, "label": "label"} if "/" in name else {"data": name}
+    cohort = gv.load_cohort(**keys, accept_confounders=["depth", "missing"])
+    for arm, result in gv.compare(cohort, arms=arms, cv={"repeats": 2}, n_jobs=1).arms.items():
+        yield {
+            "cohort": name,
+            "arm": arm,
+            "balanced": 100 * result.metrics["balanced_accuracy"],
+            "accuracy": 100 * result.metrics["accuracy"],
+            "genes": result.metrics["n_genes"],
+            "genes a class": result.metrics["n_genes"] / len(cohort.classes),
+            "slope": result.metrics.get("calibration_slope"),
+            "stability": result.metrics["stability"],
+        }
+
+
+def summary(table):
+    return pd.Series(
+        {
+            "balanced, mean": table["balanced"].mean(),
+            "accuracy on the six": table["accuracy"][table["cohort"].isin(SIX_BENCHMARKS)].mean(),
+            "genes, median": table["genes"].median(),
+            "genes a class, median": table["genes a class"].median(),
+            "genes a class, most": table["genes a class"].max(),
+            "calibration slope, median": table["slope"].median(),
+            "calibration slope, lowest": table["slope"].min(),
+            "calibration slope, highest": table["slope"].max(),
+        }
+    )
+
+
+if __name__ == "__main__":
+    arms = sys.argv[1:] or ["auto", "elastic_net"]
+    table = pd.DataFrame(row for name in WIDE_SET.split() for row in scores(name, arms))
+    print(table.round(2).to_string(index=False), end="\n\n")
+    print(table.groupby("arm").apply(summary, include_groups=False).T.round(2).to_string())
