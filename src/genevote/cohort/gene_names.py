@@ -16,7 +16,7 @@ def ensembl_stem(gene: str) -> str:
 
 
 def find_genes(wanted: Sequence[str], offered: Sequence[str]) -> Ints:
-    """Each wanted gene's place: by its name, or else without Ensembl version and letter case."""
+    """Each wanted gene's place: by its name, or else without version, case and R's changes."""
     exact = {name: place for place, name in enumerate(offered)}
     places = {gene: exact[gene] for gene in wanted if gene in exact}
     if len(places) < len(wanted):
@@ -44,7 +44,16 @@ def find_genes(wanted: Sequence[str], offered: Sequence[str]) -> Ints:
 
 
 def _loosely(name: str) -> str:
-    return ensembl_stem(name.strip().upper())
+    return r_name(ensembl_stem(name.strip().upper()))
+
+
+def r_name(name: str) -> str:
+    """A name as R's `read.table` and `data.frame` rewrite it.
+
+    >>> r_name("HLA-A"), r_name("1007_s_at")
+    ('HLA.A', 'X1007_s_at')
+    """
+    return re.sub(r"^(?=\d)", "X", re.sub(r"[^\w.]", ".", name))
 
 
 def bare_symbol(name: str) -> str:
@@ -60,4 +69,5 @@ def bare_symbol(name: str) -> str:
 def comparable(name: str) -> str:
     """What two spellings of one name share. A numbered repeat stays apart from the first."""
     repeat = re.search(r"__\d+$", name)
-    return bare_symbol(_loosely(name)) + (repeat[0] if repeat else "")
+    probe = re.sub(r"^X(?=\d+(_[A-Z])?_AT)", "", ensembl_stem(name.strip().upper()))
+    return bare_symbol(probe) + (repeat[0] if repeat else "")
