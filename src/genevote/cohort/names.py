@@ -10,6 +10,16 @@ import numpy as np
 from genevote.errors import InputError
 from genevote.spreadsheet import unescaped
 
+# What formats, aligners, counting programs and scanners put after a sample's name.
+ENDING = re.compile(
+    r"(\.(gz|bz2|xz|txt|tsv|csv|tab|sf|rcc|cel|idat|bam|sam|cram|fastq|fq|results|chp)"
+    r"|[._-]?(aligned(\.(sortedbycoord|totranscriptome))?|readspergene)\.out"
+    r"|(^|[._-])(sorted|dedup|markdup|htseq(.?counts?)?|((raw|gene|read|feature)[._-]?)?counts?|rsem|genes"
+    r"|isoforms|quant|abundance|rna_seq|augmented_star_gene_counts|star_gene_counts|avg_signal"
+    r"|accepted_hits))$",
+    re.IGNORECASE,
+)
+
 
 def distinct(names: Iterable[object]) -> list[str]:
     """Number each repeat of a name, without taking a name that is in use.
@@ -71,10 +81,21 @@ def bare_id(sample: str) -> str:
     >>> bare_id("bam/S-01.sorted.bam"), bare_id("S.01"), bare_id("X12")
     ('s-01', 's-01', '12')
     """
-    stem = re.sub(
-        r"^.*/(?=.*\.(bam|sam|cram)$)|(\.(sorted|bam|sam|cram|cel|gz))+$", "", folded(sample)
-    )
-    return re.sub(r"^x(?=\d)", "", re.sub(r"[ ._-]", "-", stem))
+    name = folded(sample)
+    parts = name.split("/") if name.endswith((".bam", ".sam", ".cram")) else [name]
+    stem = next(filter(None, map(without_endings, parts[::-1])), name)
+    return re.sub(r"^x(?=\d)", "", re.sub(r"[ ._-]", "-", stem.removeprefix("avg_signal-")))
+
+
+def without_endings(name: str) -> str:
+    """Nothing is left of a name that a program gives every sample's file.
+
+    >>> without_endings("S1Aligned.sortedByCoord.out.bam"), without_endings("quant.sf.gz")
+    ('S1', '')
+    """
+    while match := ENDING.search(name):
+        name = name[: match.start()]
+    return name
 
 
 def as_typed(value: object) -> str:

@@ -64,7 +64,7 @@ GENE_NOTE = _words(
     r"(gene |effective |transcript )?(width|length)",
     r"chr|chrom|chromosome|start|end|stop|strand|position|gc( content)?",
     r"base mean|log2? ?(fc|fold change)|padj|fdr|(.* )?p ?val(ue)?",
-    r"(.* )?(call|detection)( \d+)?",
+    r"(.* )?(call|detection)( \d+)?|detection p ?val(ue)? .+",
     _UNNAMED,
 )
 SUMMARY = _words(r"(grand |row |column )?(total|sum|mean|average|median)")
@@ -73,6 +73,15 @@ DESCRIPTION = _words(r"(gene )?(description|title)")
 COUNTER_SUMMARY = _words(  # what HTSeq and STAR append to their counts
     r"no feature|ambiguous|too low a qual|not aligned|alignment not unique",
     r"n (unmapped|multimapping|no feature|ambiguous)",
+)
+
+# Programs put these on a sample's name, so they match it as typed and not as `spaced` has it.
+EXPRESSION_MEASURE = _words(
+    r"(?:(?:raw|read|expected|normali[sz]ed).)?counts?",
+    r"tpm|[fr]pkm|cpm|scaled.estimate|avg.signal",
+)
+QUALITY_MEASURE = _words(
+    r"(?:min|max).signal|narrays|(?:array|bead).st(?:dev|derr)|(?:avg.)?nbeads",
 )
 
 SAMPLE_VALUE = _words(r"GSM\d+", r"TCGA[-.].+", r"[SED]RR\d+", r"(sample|patient)[ _]?\d+")

@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+from genevote.cohort import vocabulary as words
 from genevote.cohort.gene_ids import is_known_gene, series_of
 from genevote.errors import InputError
 from genevote.io.grid import Grid
@@ -41,7 +42,7 @@ def _belongs_below(name: str, cells: list[str]) -> bool:
     """Whether a header cell is one more of the ids or labels in its column."""
     if not name:
         return False
-    if name in cells or is_known_gene(name):
+    if name in cells or is_known_gene(name) or words.means(words.COUNTER_SUMMARY, name):
         return True
     series = Counter(map(series_of, cells))
     return "#" in series_of(name) and series[series_of(name)] > len(cells) / 2

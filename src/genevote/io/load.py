@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from genevote.cohort import checks, confounders, labels
@@ -26,6 +27,7 @@ def read_cohort(data: Source, options: CohortOptions, split: str | None = None) 
     cohort = with_covariates(cohort, options.covariates)
     cohort = confounders.without_label_copies(cohort)
     cohort = without_clinical_columns(cohort, options.genes)
+    cohort = _with_values(cohort)
     cohort = checks.with_transform(checks.noting_genes(cohort), options.transform)
     cohort = with_patients(cohort, options.group)
     cohort = _with_folds(cohort, split)
@@ -42,7 +44,7 @@ def read_cohort(data: Source, options: CohortOptions, split: str | None = None) 
 def read_labelled(data: Source, options: CohortOptions, known_genes: Collection[str]) -> Cohort:
     """A cohort to validate on, for a model that has these genes and ignores other columns."""
     cohort = replace(_labelled(data, options, None, known_genes), transform="none")
-    cohort = with_patients(checks.noting_genes(cohort), options.group)
+    cohort = with_patients(checks.noting_genes(_with_values(cohort)), options.group)
     return group_replicates(cohort, near_copies=options.find_replicates)
 
 
@@ -60,6 +62,15 @@ def _labelled(
         hint = f"No label is named. label= could be one of: {offer}."
         return cohort.noting(Finding(hint)) if offer else cohort
     return labels.with_labels(cohort, options.label, options.classes, options.positive)
+
+
+def _with_values(cohort: Cohort) -> Cohort:
+    """A download may list every sample of a study, also those that were never measured."""
+    empty = np.all(np.isnan(cohort.raw), axis=1)
+    if empty.all() or not empty.any():
+        return cohort
+    text = f"Left out, having no values ({empty.sum():,}): {first_few(cohort.X.index[empty])}."
+    return cohort.of_samples(~empty).noting(Finding(text, warning=True))
 
 
 def _with_folds(cohort: Cohort, split: str | None) -> Cohort:

@@ -1,7 +1,7 @@
 """What a file holds, once its layout is known."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Matrix:
     findings: tuple[Finding, ...] = ()
     label: str | None = None  # the note that the format itself marks as the class
     declares_genes: bool = True  # in a plain table, any column may be clinical
+    layer: str | None = None  # what was chosen, if the format leaves a choice
+    is_counts: bool = False  # by the format's own word
+    has_undetected: bool = False  # some cells said Undetermined
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,9 @@ class Request:
     note_names: Collection[str] = ()  # the label, group and the like: never genes
     sheet: Notes = field(default_factory=dict)
     known_genes: Collection[str] = ()  # a model's
+
+    def with_layout(self, layout: str) -> "Request":
+        return replace(self, options=self.options.model_copy(update={"layout": layout}))
 
 
 def refuse_infinite(matrix: Matrix) -> None:

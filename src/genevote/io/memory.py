@@ -13,7 +13,7 @@ from genevote.io.formats import h5ad, parquet
 from genevote.io.formats.h5ad import AnnData
 from genevote.io.limits import check_table_size
 from genevote.io.matrix import Matrix, Request
-from genevote.io.options import FILE_ONLY, FileOptions
+from genevote.io.options import FILE_ONLY, VALUE_KEYS, FileOptions
 
 Source: TypeAlias = str | pd.DataFrame | AnnData | Cohort
 Data: TypeAlias = Source | os.PathLike[str]
@@ -47,6 +47,8 @@ def refuse_file_keys(source: Source, options: FileOptions) -> None:
     if isinstance(source, str):
         return
     idle = ["worksheet"] if isinstance(source, pd.DataFrame) else list(FILE_ONLY)
+    if isinstance(source, Cohort):
+        idle += VALUE_KEYS
     given = options.model_dump(exclude_none=True)
     if not given.keys() & {"sheet", "annotation"}:
         idle.append("encoding")
@@ -65,8 +67,8 @@ def read_matrix(data: pd.DataFrame | AnnData, request: Request) -> Matrix:
         if 0 in data.shape:
             raise InputError("It is empty.")
         if not isinstance(data, pd.DataFrame):
-            return files.checked_matrix(h5ad.from_anndata(data))
+            return files.checked_matrix(h5ad.from_anndata(data, request.options.layer), request)
         check_table_size(*data.shape)
-        return files.checked_matrix(parquet.from_frame(data, request))
+        return files.checked_matrix(parquet.from_frame(data, request), request)
     except InputError as error:
         raise InputError(f"The {type(data).__name__}: {error}") from error

@@ -7,6 +7,7 @@ from pydantic import Field
 from genevote.keys import Names, Strict, Text
 
 FILE_ONLY = ("layout", "gene_id", "decimal", "worksheet")
+VALUE_KEYS = ("layer", "ct")  # a `Cohort` has its values settled
 
 
 class FileOptions(Strict):
@@ -25,6 +26,12 @@ class FileOptions(Strict):
     )
     encoding: Text = Field(default=None, description="of text files, such as cp1252; else UTF-8")
     worksheet: Text = Field(default=None, description="of an xlsx file; else the largest")
+    layer: Text = Field(
+        default=None, description="the layer, assay, R object or column that holds the values"
+    )
+    ct: bool | None = Field(
+        default=None, description="whether the values are qPCR cycles; else their range tells"
+    )
     annotation: Text = Field(default=None, description="a table or GEO platform with gene symbols")
 
 

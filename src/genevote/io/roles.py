@@ -111,12 +111,16 @@ def sample_id_column(notes: Notes, request: Request) -> str | None:
     if wanted and find_name(wanted, list(request.sheet)) is None:
         raise unknown("id column", wanted, [*names, *request.sheet])
 
+    has_samples = any(words.means(words.SAMPLE_ID, name) for name in names)
+
     def merit(name: str) -> tuple[bool, ...]:
         cells = notes[name]
         in_sheet = any(overlap(cells, ids) > len(cells) / 2 for ids in request.sheet.values())
         is_unique, is_row_number = len(set(cells)) == len(cells), not name and cells[0].isdigit()
+        # A sheet of patients finds their samples through this column, which names no sample.
+        is_patient = not is_unique and has_samples and words.means(words.PATIENT_OR_KIN, name)
         return (
-            in_sheet and not is_row_number,
+            in_sheet and not is_row_number and not is_patient,
             words.means(words.SAMPLE, name),
             bool(name) and words.means(words.SAMPLE_ID, name),
             is_unique and not is_row_number and (name == names[0] or not cells[0][:1].isdigit()),

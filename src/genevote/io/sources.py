@@ -13,9 +13,12 @@ from genevote.cohort.checks import repeat_findings
 from genevote.cohort.clinical import as_notes
 from genevote.cohort.cohort import Cohort, Finding, Notes
 from genevote.cohort.names import distinct, folded, numbered, repeated
+from genevote.cohort.transform import FEWEST_GENES_FOR_A_LIBRARY
 from genevote.errors import InputError, unknown
-from genevote.io import files, memory, sheet
+from genevote.io import files, folder, memory, sheet
 from genevote.io.catalogue import CATALOGUE, read_catalogue
+from genevote.io.formats import cbioportal
+from genevote.io.join import join_by_id
 from genevote.io.limits import check_size
 from genevote.io.matrix import Matrix, Request, refuse_infinite
 from genevote.io.memory import Source
@@ -43,7 +46,7 @@ def read_table(
         source, Request(options, named, {} if by_position else table, known_genes)
     )
     cohort = _unlabelled(matrix, options, source)
-    cohort, offered = _with_sheet(cohort, table, by_position, matrix.samples, options.id)
+    cohort, offered = _with_sheet(cohort, table, by_position, matrix.samples, options, named)
     cohort = _annotated(cohort, matrix.genes, matrix.gene_notes, options)
     entry = CATALOGUE.get(source) if isinstance(source, str) else None
     if entry:
@@ -79,7 +82,7 @@ def given_cohort(cohort: Cohort, options: CohortOptions, named: list[str]) -> Co
         raise InputError("The Cohort holds no expression values. X needs columns of numbers.")
     refuse_infinite(Matrix(cohort.raw, cohort.sample_ids, cohort.X.columns.tolist()))
     table, by_position = _read_sheet(options, named)
-    cohort, _ = _with_sheet(cohort, table, by_position, cohort.sample_ids, options.id)
+    cohort, _ = _with_sheet(cohort, table, by_position, cohort.sample_ids, options, named)
     return _annotated(cohort, cohort.X.columns.tolist(), {}, options)
 
 
@@ -96,19 +99,34 @@ def _read_sheet(options: CohortOptions, named: list[str]) -> tuple[Notes, bool]:
 
 
 def _with_sheet(
-    cohort: Cohort, table: Notes, by_position: bool, samples: list[str] | None, id_key: str | None
+    cohort: Cohort,
+    table: Notes,
+    by_position: bool,
+    samples: list[str] | None,
+    options: CohortOptions,
+    named: list[str],
 ) -> tuple[Cohort, list[str]]:
     """The cohort with the sheet among its notes, and the sheet's columns besides the ids."""
     if not table:
         return cohort, []
+    columns = list(table)
     if by_position:
         id_column, findings = None, [sheet.join_by_position(table, cohort.sample_ids)]
     else:
-        table, id_column, findings = sheet.join_by_id(table, samples, id_key)
+        own_notes = _cbioportal_patients(samples or [], options) | cohort.note_columns()
+        joined = join_by_id(table, samples, options.id, own_notes=own_notes, needed=named)
+        table, id_column, findings = joined.notes, joined.id_column, joined.findings
     in_sheet = set(map(folded, table))
     own = {name: c for name, c in cohort.note_columns().items() if folded(name) not in in_sheet}
     cohort = replace(cohort, notes=pd.DataFrame(table | own, cohort.X.index))
-    return cohort.noting(*findings), [name for name in table if name != id_column]
+    return cohort.noting(*findings), [name for name in columns if name != id_column]
+
+
+def _cbioportal_patients(samples: list[str], options: CohortOptions) -> Notes:
+    path = cbioportal.samples_beside(files.existing(str(options.sheet)))
+    if path is None:
+        return {}
+    return cbioportal.patients(files.read_notes(path, options.encoding), samples)
 
 
 def _read_matrix(dataset: Source, request: Request) -> Matrix:
@@ -117,6 +135,9 @@ def _read_matrix(dataset: Source, request: Request) -> Matrix:
         return memory.read_matrix(dataset, request)
     if dataset in CATALOGUE:
         return read_catalogue(dataset)
+    if folder.is_folder_or_glob(dataset):
+        named = request.options.model_dump(include={"sheet", "annotation"}, exclude_none=True)
+        return folder.read(dataset, request, [Path(path).expanduser() for path in named.values()])
     try:
         path = files.existing(dataset)
     except InputError as error:
@@ -133,14 +154,23 @@ def _unlabelled(matrix: Matrix, options: FileOptions, source: Source) -> Cohort:
     samples = pd.Index(distinct(ids), name="sample")
     genes = distinct(_or_numbered(matrix.genes, "gene"))
     X = pd.DataFrame(matrix.values, samples, genes, copy=False)
+    is_library = matrix.is_counts and len(genes) >= FEWEST_GENES_FOR_A_LIBRARY
     return Cohort(
         X.drop(columns=options.ignore, errors="ignore") if options.ignore else X,
-        name=Path(source).name if isinstance(source, str) else memory.NAMELESS,
+        name=_name(source),
+        transform="log_cpm" if is_library else "auto",
         notes=pd.DataFrame(matrix.sample_notes, samples),
         repeated_genes=tuple(repeated(matrix.genes)),
         checked_genes=frozenset(genes if matrix.declares_genes else ()),
         findings=(*matrix.findings, *repeat_findings(matrix.samples or [], matrix.genes)),
     )
+
+
+def _name(source: Source) -> str:
+    if not isinstance(source, str):
+        return memory.NAMELESS
+    is_folder = source not in CATALOGUE and folder.is_folder_or_glob(source)
+    return folder.name_of(source) if is_folder else Path(source).name
 
 
 def _or_numbered(names: list[str], kind: str) -> list[str]:

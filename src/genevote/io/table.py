@@ -1,13 +1,14 @@
 """From a grid to a matrix: which rows and columns are expression, and which describe it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from genevote.cohort.cohort import Finding
 from genevote.cohort.names import distinct, numbered
 from genevote.errors import first_few
-from genevote.io import roles
+from genevote.io import measures, qpcr, roles, unread
 from genevote.io.grid import Grid
 from genevote.io.header import refuse_values_as_header
 from genevote.io.layout import samples_are_rows
@@ -16,10 +17,19 @@ from genevote.io.matrix import Matrix, Request
 
 def read_grid(grid: Grid, request: Request) -> Matrix:
     refuse_values_as_header(grid)
+    unread.refuse_long_table(grid)
+    grid, has_undetected = qpcr.with_undetected(grid)
     by_samples, reason = samples_are_rows(grid, request)
     decision = Finding(f"{'Samples' if by_samples else 'Genes'} are in rows, going by {reason}.")
     read = _samples_in_rows if by_samples else _genes_in_rows
-    return read(grid, request, decision)
+    return replace(read(grid, request, decision), has_undetected=has_undetected)
+
+
+def read_declared(grid: Grid, request: Request, notes: list[str], label: str | None) -> Matrix:
+    """For a format that has samples in rows, and says which columns are no genes."""
+    told = replace(request, note_names=[*request.note_names, *notes])
+    matrix = read_grid(grid, told.with_layout("samples_in_rows"))
+    return replace(matrix, label=label, findings=matrix.findings[1:])
 
 
 def _samples_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
@@ -52,7 +62,8 @@ def _samples_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
 
 def _genes_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
     header, is_note = grid.header, roles.gene_notes(grid, request)
-    samples, repeats = np.flatnonzero(~is_note), Counter(header)
+    is_other, layer, choice = measures.other_measures(grid, ~is_note, request.options.layer)
+    samples, repeats = np.flatnonzero(~is_note & ~is_other), Counter(header)
     notes = {
         header[j]: grid.column(j)
         for j in np.flatnonzero(is_note)
@@ -80,8 +91,10 @@ def _genes_in_rows(grid: Grid, request: Request, decision: Finding) -> Matrix:
         },
         gene_notes={n: [cells[g] for g in genes] for n, cells in notes.items() if n != id_name},
         declares_genes=False,
+        layer=layer,
         findings=(
             Finding(f"{decision.text[:-1]}; {_where_ids(id_name)}."),
+            *choice,
             *_set_aside(
                 "samples", [header[j] for j in np.flatnonzero(is_note) if header[j] != id_name]
             ),

@@ -2,14 +2,13 @@
 
 import csv
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from genevote.errors import InputError
 from genevote.io.formats.text import check_length, fitted, lines
 from genevote.io.grid import grid_from_rows
 from genevote.io.matrix import Matrix, Request
-from genevote.io.table import read_grid
+from genevote.io.table import read_declared
 
 ATTRIBUTE = re.compile(
     r"""@attribute\s+(?:'((?:\\.|[^'])*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE
@@ -32,11 +31,7 @@ def read(path: Path, request: Request) -> Matrix:
         raise InputError("It declares no @attribute, so it is not an ARFF file.")
     check_length((line for line in lines(path, encoding) if not line.startswith("@")), len(names))
     grid = grid_from_rows(names, fitted(map(_cells, text), len(names)), "point")
-    options = request.options.model_copy(update={"layout": "samples_in_rows"})
-    matrix = read_grid(
-        grid, replace(request, options=options, note_names=[*request.note_names, *nominal])
-    )
-    return replace(matrix, label=nominal[-1] if nominal else None, findings=matrix.findings[1:])
+    return read_declared(grid, request, nominal, nominal[-1] if nominal else None)
 
 
 def _without_comment(line: str) -> str:
@@ -50,4 +45,10 @@ def _cells(line: str) -> list[str]:
     if line.startswith("{"):
         raise InputError("It is a sparse ARFF file. Save it in dense form, or as CSV.")
     quote = "'" if "'" in line else '"'
-    return next(csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True))
+    separator = ","
+    if "," not in QUOTED_OR_COMMENT.sub("", line):  # Weka takes any white space for a comma
+        line, separator = line.replace("\t", " "), " "
+    reader = csv.reader(
+        [line], delimiter=separator, quotechar=quote, escapechar="\\", skipinitialspace=True
+    )
+    return next(reader)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -9,6 +10,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from genevote.cohort.cohort import Finding
 from genevote.cohort.names import as_typed, find_name
 from genevote.errors import unknown
+from genevote.io import unread
 from genevote.io.formats.text import Row, header_and_body
 from genevote.io.grid import grid_from_rows
 from genevote.io.limits import check_table_size
@@ -28,6 +30,7 @@ def read(path: Path, request: Request) -> Matrix:
             raise unknown("worksheet", wanted, names)
         sheet = sheets[place]
     check_table_size(sheet.height, sheet.width)
+    unread.refuse_by_first_rows(islice(rows(sheet), unread.FIRST_ROWS))
     grid = grid_from_rows(*header_and_body(rows(sheet)), request.options.decimal or "point")
     matrix = read_grid(grid, request)
     if len(sheets) == 1 or wanted:

@@ -1,16 +1,21 @@
 """GEO's series matrix."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
+import re
+from collections.abc import Iterable
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from genevote.cohort.cohort import Notes
+from genevote.cohort.names import distinct
 from genevote.errors import InputError, first_few
-from genevote.io.formats.text import check_length, fitted, lines, split_rows
+from genevote.io.formats.text import check_length, fitted, lines, split_rows, until
 from genevote.io.grid import grid_from_rows
 from genevote.io.matrix import Matrix, Request
+
+TABLE = "!series_matrix_table_begin"
+NAMING_LINE = re.compile(r"!Sample_(title|description|relation)")
 
 
 def is_series_matrix(path: Path, encoding: str | None) -> bool:
@@ -19,10 +24,8 @@ def is_series_matrix(path: Path, encoding: str | None) -> bool:
 
 def read(path: Path, request: Request) -> Matrix:
     text = lines(path, request.options.encoding)
-    metadata = [
-        next(split_rows([line], "\t")) for line in _until(text, "!series_matrix_table_begin")
-    ]
-    rows = split_rows(_until(text, "!series_matrix_table_end"), "\t")
+    metadata = _metadata(until(text, TABLE))
+    rows = split_rows(until(text, "!series_matrix_table_end"), "\t")
     header, first = next(rows, []), next(rows, None)
     if first is None:
         extra = [
@@ -31,7 +34,7 @@ def read(path: Path, request: Request) -> Matrix:
         raise InputError(
             "Its table is empty: GEO keeps this series' counts in a supplementary file"
             f"{f' ({first_few(extra)})' if extra else ''}. Download that, and give it as dataset= "
-            "with a sheet= of labels."
+            "with this file as its sheet=."
         )
     check_length(lines(path, request.options.encoding), len(header))
     body = fitted((row for part in ([first], rows) for row in part), len(header))
@@ -41,12 +44,23 @@ def read(path: Path, request: Request) -> Matrix:
     return Matrix(values, grid.header[1:], genes, _sample_notes(metadata, len(samples)))
 
 
-def _until(text: Iterator[str], marker: str) -> Iterator[str]:
-    for line in text:
-        if line.startswith(marker):
-            return
-        yield line
-    raise InputError(f"It is cut off before the line {marker}. Download it again.")
+def read_notes(path: Path, encoding: str | None) -> Notes:
+    """As the sheet of its supplementary files, which may name a sample by any of its lines."""
+    metadata = _metadata(takewhile(lambda line: TABLE not in line, lines(path, encoding)))
+    accessions = (row[1:] for row in metadata if row[0] == "!Sample_geo_accession")
+    sizes = [sum(bool(cell.strip()) for cell in cells) for cells in accessions]
+    if not sizes:
+        raise InputError("It lacks the line !Sample_geo_accession. Download it again.")
+    notes = _sample_notes(metadata, sizes[0])
+    naming = [row for row in metadata if NAMING_LINE.fullmatch(row[0]) and len(row) > sizes[0]]
+    names = distinct(row[0].removeprefix("!Sample_") for row in naming)
+    others = {name: row[1 : sizes[0] + 1] for name, row in zip(names, naming, strict=True)}
+    return {"geo_accession": notes["geo_accession"]} | others | notes
+
+
+def _metadata(text: Iterable[str]) -> list[list[str]]:
+    """Line by line, as a protocol may hold a lone quotation mark."""
+    return [next(split_rows([line], "\t")) for line in text]
 
 
 def _sample_notes(metadata: list[list[str]], n_samples: int) -> Notes:

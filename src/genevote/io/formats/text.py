@@ -1,11 +1,15 @@
 """Lines and rows of text files."""
 
+import bz2
 import csv
 import gzip
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice, takewhile
+import lzma
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 from statistics import median_high, mode
+from typing import IO, Any
 
 from genevote.cohort.names import overlap
 from genevote.errors import InputError
@@ -14,18 +18,32 @@ from genevote.io.numbers import count_numbers
 
 Row = list[str]
 ROWS_TO_JUDGE = 40
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+SEPARATORS = "\t;,|"
+GLOSSARY = re.compile(r"#[^\t,;=]+ =\s")
 csv.field_size_limit(2**30)  # a wide row is one field while a wrong separator is tried
+
+
+def opened(path: Path, mode: str, encoding: str | None = None) -> IO[Any]:
+    return OPENERS.get(path.suffix.lower(), open)(path, mode, encoding=encoding)
 
 
 def lines(path: Path, encoding: str | None) -> Iterator[str]:
     """The lines that are not blank."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "rt", encoding=encoding or "utf-8-sig") as file:
+    with opened(path, "rt", encoding or "utf-8-sig") as file:
         for line in file:
             if "\0" in line:
                 raise UnicodeError
             if line.strip(',; \t\n"\ufeff'):
                 yield line.lstrip("\ufeff")
+
+
+def until(text: Iterator[str], marker: str) -> Iterator[str]:
+    for line in text:
+        if line[: len(marker) + 1].lstrip('"').lower().startswith(marker):
+            return
+        yield line
+    raise InputError(f"It is cut off before the line {marker}. Download it again.")
 
 
 def split_rows(text: Iterable[str], separator: str) -> Iterator[Row]:
@@ -36,10 +54,21 @@ def split_rows(text: Iterable[str], separator: str) -> Iterator[Row]:
 
 def delimited_rows(path: Path, encoding: str | None) -> Iterator[Row]:
     """The rows of a text file, after a quick count has shown that it is not too large."""
-    first = list(islice(lines(path, encoding), ROWS_TO_JUDGE))
+    first = list(islice(_below_glossary(path, encoding), ROWS_TO_JUDGE))
     separator = _separator(first[len(first) // 2 :]) if first else ","
     check_length(lines(path, encoding), max(map(len, split_rows(first, separator)), default=0))
-    return split_rows(lines(path, encoding), separator)
+    return split_rows(_below_glossary(path, encoding), separator)
+
+
+def first_rows(path: Path, encoding: str | None, count: int) -> list[Row]:
+    """Enough to tell what a file is, without going through it."""
+    first = list(islice(_below_glossary(path, encoding), count))
+    return list(split_rows(first, _separator(first[len(first) // 2 :]))) if first else []
+
+
+def _below_glossary(path: Path, encoding: str | None) -> Iterator[str]:
+    """GEO explains each column in a line above the table, as in `#ID = probe set`."""
+    return dropwhile(GLOSSARY.match, lines(path, encoding))
 
 
 def check_length(text: Iterable[str], width: int) -> None:
@@ -60,7 +89,7 @@ def _separator(text: list[str]) -> str:
         regular = sum(len(row) == width for row in rows)
         return splits, count_numbers(list(chain.from_iterable(rows))), regular
 
-    best = max("\t;,|", key=merit)
+    best = max(SEPARATORS, key=merit)
     return best if merit(best)[0] else " "
 
 
@@ -97,16 +126,27 @@ def _without_comment_block(rows: list[Row]) -> list[Row]:
 
 
 def fitted(rows: Iterable[Row], width: int, *, pad: bool = False) -> Iterator[Row]:
-    """Rows of this width. A shorter one is the sign of a file that was cut off."""
-    for row in rows:
+    """Rows of this width."""
+    remaining = iter(rows)
+    for row in remaining:
         if row[0].startswith("#") and _used(row) < width / 2 + 1 and not count_numbers(row[1:]):
             continue
         if len(row) != width and (_used(row) > width or (len(row) < width and not pad)):
-            raise InputError(
-                f"The row that starts with '{row[0][:40]}' has {len(row):,} cells, but the header "
-                f"has {width:,}. The file may be cut off, or a cell may hold the separator."
-            )
+            raise ragged(row, width, is_last=next(remaining, None) is None)
         yield row if len(row) == width else (row + [""] * width)[:width]
+
+
+def ragged(row: Row, width: int, *, is_last: bool) -> InputError:
+    if len(row) > width:
+        remedy = "Put quotation marks around a cell that holds the separator."
+    elif is_last:
+        remedy = "It is the last, so the file may be cut off."
+    else:
+        remedy = "Give it the cells that it lacks, empty if need be, or remove it."
+    return InputError(
+        f"The row that starts with '{row[0][:40]}' has {len(row):,} cells, but the header has "
+        f"{width:,}. {remedy}"
+    )
 
 
 def _filled(row: Row) -> int:
