@@ -7,7 +7,7 @@ from support import laboratory, quick_keys
 
 from genevote import InputError, compare, predict
 
-ARMS = ["auto", "portable", "svm_all_genes", "pcc_paper"]
+ARMS = ["auto", "portable", "svm_all_genes", "elastic_net", "pcc_paper"]
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def parts(text):
     }
 
 
-@pytest.mark.parametrize("arm", ["auto", "svm_all_genes"])
+@pytest.mark.parametrize("arm", ["auto", "svm_all_genes", "elastic_net"])
 def test_a_genes_part_is_what_the_call_loses_at_that_genes_mean(models, arm):
     model, sample = models[arm], laboratory([1, 1], seed=1).X[:1]
     call = model.predict(sample, explain=True).iloc[0]

@@ -52,7 +52,8 @@ def final_steps(
     if not (arm.calibration or arm.with_covariates or targets.any):
         return [sort, decide]
     seen, steps = OutOfFold.of(recipe, params, data), [sort]
-    floor = FLOOR_OF_A_LINEAR_SCORE if scorer.as_linear() else FLOOR_OF_OTHERS
+    is_linear = not scorer.is_users_own and scorer.as_linear() is not None
+    floor = FLOOR_OF_A_LINEAR_SCORE if is_linear else FLOOR_OF_OTHERS
     if arm.with_covariates:
         step, seen = _with_covariates(seen, list(data.samples.n_levels), floor)
         steps.append(step)

@@ -48,7 +48,7 @@ def linear_form(model: Model) -> LinearForm:
     if linear is None:
         raise InputError(
             "This model is not linear, so its genes have no weights. Use a version of auto, "
-            "portable or svm_all_genes."
+            "portable, svm_all_genes or elastic_net."
         )
     no_terms = np.empty((len(order), 0))
     weights = linear.slope * linear.coefficients[order], linear.slope * linear.intercepts[order]

@@ -30,6 +30,7 @@ class Scorer(Step):
     """The step from prepared values to one probability a class."""
 
     uses_order_alone: ClassVar[bool] = False  # of a sample's values, which then need no preparing
+    is_users_own: ClassVar[bool] = False
 
     def inputs(self, X: Floats) -> Floats:
         """What it makes of the values before it weighs them."""

@@ -7,9 +7,11 @@ from scipy.sparse import issparse
 from scipy.special import softmax
 
 from genevote.arrays import Floats, Ints
-from genevote.models.linear import both_classes
+from genevote.models.linear import Linear, both_classes
 from genevote.models.plain_data import Opaque
-from genevote.models.steps import Scorer, Step, scorer_of
+from genevote.models.steps import Scorer, Step, features, scorer_of
+
+MOST_GENES_TO_PROBE, ROWS_AT_ONCE = 5000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +61,44 @@ class Chain(Scorer):
     """A fitted pipeline: steps that end in a scorer."""
 
     kind = "chain"
+    is_users_own = True
     steps: list[Step]
 
     def apply(self, X: Floats) -> Floats:
         for step in self.steps:
             X = step.apply(X)
         return X
+
+    def as_linear(self) -> Linear | None:
+        """A logistic regression behind scalers, selectors or a PCA, found by probing each gene."""
+        last, n_genes = self.steps[-1], self._n_genes()
+        if not isinstance(last, Stock) or not 0 < n_genes <= MOST_GENES_TO_PROBE:
+            return None
+        estimator = last.fitted.estimator
+        if not hasattr(estimator, "coef_") or not hasattr(estimator, "decision_function"):
+            return None
+
+        def margins(X: Floats) -> Floats:
+            seen = estimator.decision_function(features(self.steps, X))
+            return both_classes(np.reshape(seen, (len(X), -1)))
+
+        intercepts = margins(np.zeros((1, n_genes)))[0]
+        starts = range(0, n_genes, ROWS_AT_ONCE)
+        probes = (np.eye(min(ROWS_AT_ONCE, n_genes - k), n_genes, k) for k in starts)
+        coefficients = (np.vstack([margins(rows) for rows in probes]) - intercepts).T
+        trial = np.random.default_rng(0).uniform(1, 10, (2, n_genes))
+        if not np.allclose(margins(trial), trial @ coefficients.T + intercepts, rtol=1e-5):
+            return None
+        return Linear(
+            coefficients, intercepts, 1.0 if hasattr(estimator, "predict_proba") else last.slope
+        )
+
+    def _n_genes(self) -> int:
+        """0 where its first step does not say."""
+        first = self.steps[0]
+        if isinstance(first, Stock | Transformer):
+            return getattr(first.fitted.estimator, "n_features_in_", 0)
+        return len(first.columns) if isinstance(first, Widen) else 0
 
     @property
     def gives_vote_shares(self) -> bool:
