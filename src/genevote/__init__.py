@@ -32,6 +32,7 @@ _EXPORTS = {
     "WeightedVoteClassifier": "estimators.vote",
     "adapt": "workflows.adapt",
     "compare": "workflows.compare",
+    "export": "workflows.export",
     "list_models": "workflows.registry",
     "load_cohort": "workflows.load",
     "load_model": "workflows.predict",
@@ -72,6 +73,7 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from genevote.workflows.comparison import Comparison as Comparison
     from genevote.workflows.comparison import LoggedComparison as LoggedComparison
     from genevote.workflows.comparison import Sweep as Sweep
+    from genevote.workflows.export import export as export
     from genevote.workflows.load import load_cohort as load_cohort
     from genevote.workflows.portable_classifier import PortableClassifier as PortableClassifier
     from genevote.workflows.predict import load_model as load_model

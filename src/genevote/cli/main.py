@@ -19,6 +19,7 @@ COMMANDS = {
     "predict": "call new samples with a registered model",
     "validate": "score a model version on an independent cohort",
     "adapt": "make a version for another laboratory, from its samples",
+    "export": "write a version as a workbook that a laboratory can run",
     "models": "list the versions, their aliases and their scores",
     "promote": "make a version the champion, if the evidence allows",
     "rollback": "restore the champion before this one",

@@ -31,6 +31,13 @@ class Synonyms(PlainData):
         names = (name for text in texts for name in text.replace(";", "|").split("|"))
         return [name for name in dict.fromkeys(names) if name and name not in wanted]
 
+    def ids_of(self, gene: str) -> list[str]:
+        """Its Ensembl ids and its Entrez id, each as one text."""
+        if gene not in self.genes:
+            return ["", ""]
+        _, ensembl, entrez, _ = self.names[self.genes.index(gene)].split(";")
+        return [ensembl.replace("|", ", "), entrez]
+
     def matches(self, offered: Sequence[str]) -> dict[str, list[int]]:
         """For each gene that lacks its own name, the columns with its surest other kind of name."""
         present = set(offered)

@@ -1,11 +1,36 @@
 """A metric with its interval, as text."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import pandas as pd
 
 Row: TypeAlias = pd.Series | Mapping[str, float]
+
+PERCENTAGES = {
+    "accuracy": "accuracy %",
+    "balanced_accuracy": "balanced accuracy %",
+    "sensitivity": "sensitivity %",
+    "specificity": "specificity %",
+    "ppv": "PPV % at the stated prevalence",
+    "npv": "NPV % at the stated prevalence",
+}
+NUMBERS = {
+    "roc_auc": ("AUC", ".3f"),
+    "mcc": ("MCC", ".2f"),
+    "brier": ("Brier score", ".3f"),
+    "calibration_slope": ("calibration slope", ".2f"),
+    "calibration_intercept": ("calibration intercept", "+.2f"),
+}
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One piece of evidence: a cross-validation or a validation."""
+
+    title: str
+    metrics: Mapping[str, float]
 
 
 def interval(row: Row, metric: str, form: str, factor: float = 1) -> str:
@@ -23,3 +48,12 @@ def percent_interval(row: Row, metric: str, sign: str = "") -> str:
 
 def auc_interval(row: Row) -> str:
     return interval(row, "roc_auc", ".3f")
+
+
+def readable_metrics(row: Row) -> dict[str, str]:
+    """Those that the row has, under the names that a reader knows."""
+    texts = {
+        **{title: percent_interval(row, name) for name, title in PERCENTAGES.items()},
+        **{title: interval(row, name, form) for name, (title, form) in NUMBERS.items()},
+    }
+    return {title: text for title, text in texts.items() if text}

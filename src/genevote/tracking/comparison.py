@@ -90,7 +90,8 @@ def _log_arm(
     if cohort.positive_class:
         tags["positive"] = cohort.positive_class
     with open_run(parent.store, arm, parent) as run:
-        run.log(params=result.params, metrics=result.metrics, tags=tags)
+        caveats = {"caveats": " ".join(cohort.caveats)} if cohort.caveats else {}
+        run.log(params=result.params, metrics=result.metrics, tags=tags | caveats)
         _log_dataset(run, cohort)
         with run.artifacts() as folder:
             write_predictions(result.scored, folder)

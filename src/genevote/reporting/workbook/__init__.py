@@ -1,0 +1,1 @@
+"""A model as a workbook whose formulas call a pasted sample."""

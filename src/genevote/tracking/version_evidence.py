@@ -1,0 +1,46 @@
+"""Where a version came from and how it scored, for those who do not have the store."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from mlflow.entities.model_registry import ModelVersion
+
+from genevote.reporting.numbers import Scores
+from genevote.tracking.evidence import UNREADABLE
+from genevote.tracking.store import Store
+from genevote.tracking.validation_records import records_of_arm
+from genevote.tracking.versions import ADAPTED_FROM, ORIGINAL
+
+
+def facts_of(store: Store, version: ModelVersion) -> dict[str, str]:
+    tags, made = version.tags, datetime.fromtimestamp(version.creation_timestamp / 1000, UTC)
+    facts = {
+        "Model": f"{version.name} version {version.version} ({tags['arm']})",
+        "Registered": f"{made:%Y-%m-%d}, from run {version.run_id}",
+    }
+    if ADAPTED_FROM in tags:
+        facts["Adapted"] = f"From {tags[ADAPTED_FROM]}, on {tags['adapted_on']}"
+    with suppress(*UNREADABLE):  # the trained version's run may be gone
+        trained = store.client.get_run(tags.get(ORIGINAL + "run", str(version.run_id)))
+        inputs = trained.inputs.dataset_inputs if trained.inputs else []
+        facts["Trained on"] = ", ".join(used.dataset.name for used in inputs)
+        if caveats := trained.data.tags.get("caveats"):
+            facts["Warning"] = caveats
+    return facts
+
+
+def evidence_of(store: Store, version: ModelVersion) -> list[Scores]:
+    """Its cross-validation, and each of its validations, the failed ones too."""
+    evidence = []
+    if ADAPTED_FROM not in version.tags:
+        metrics = store.client.get_run(str(version.run_id)).data.metrics
+        evidence.append(Scores("Nested cross-validation", metrics))
+    for record in reversed(records_of_arm(store, version)):
+        if record.arm_run_id != version.run_id:
+            continue
+        title, metrics = f"Validation on {record.cohort}, {record.n_independent:,} patients", {}
+        with suppress(*UNREADABLE):
+            metrics = store.client.get_run(record.run_id).data.metrics
+        failure = f". FAILED: {record.failure}" if record.failure else ""
+        evidence.append(Scores(title + failure, metrics))
+    return evidence
