@@ -51,9 +51,22 @@ def test_a_fifth_of_the_panel_may_be_missing(model):
     assert calls["warning"].str.contains("6 of 32 values are missing").all()
     with pytest.raises(InputError, match=r"lack 7 of the model's 32 genes.*without 6 at most"):
         model.predict(NEW.drop(columns=model.panel[:7]))
-    refused = model.predict(NEW.assign(**dict.fromkeys(model.panel[:7], np.nan)))
-    assert refused["predicted"].isna().all()
-    assert refused["warning"].str.contains("more than 20% of the model's genes").all()
+
+
+def test_a_sample_may_have_some_gaps_besides(model):
+    rows = NEW.drop(columns=model.panel[-6:])
+    rows.loc[:, model.panel[-14:-6]] = np.nan
+    rows.loc[rows.index[0], model.panel[0]] = np.nan
+    calls = model.predict(rows)
+    assert "no call: more than 45% of the model's genes" in calls["warning"].iloc[0]
+    assert calls["warning"][1:].str.contains("14 of 32 values are missing").all()
+    assert (calls["predicted"] == TRUTH)[1:].mean() > 0.9
+
+
+def test_a_missing_gene_favours_no_class():
+    levels = np.random.default_rng(0).normal(0, 1.5, 200)
+    model = PortableClassifier().fit(WORLD.X + levels, WORLD.y).model_
+    np.testing.assert_allclose(model.scorer.apply(np.full((1, 32), np.nan)), 0.5)
 
 
 def test_a_panel_that_is_nearly_all_tied_gets_no_call(model):

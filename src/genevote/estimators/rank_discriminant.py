@@ -57,12 +57,9 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     """
     ranks, codes, studies = ranked.ranks[:, genes], ranked.codes, ranked.studies
     levels = StudyMeans.of(ranks, codes, studies)
-    flattened = ranks - levels.centre - levels.shifts[studies]
-    means = StudyMeans.of(
-        np.vstack([_expected_ranks(ranks), _expected_ranks(flattened)]),
-        np.tile(codes, 2),
-        np.concatenate([studies, studies + len(levels.shifts)]),
-    )
+    ranks = np.vstack([ranks, ranks - levels.centre - levels.shifts[studies]])
+    codes, studies = np.tile(codes, 2), np.concatenate([studies, studies + len(levels.shifts)])
+    means = StudyMeans.of(_expected_ranks(ranks), codes, studies)
     covariance = (
         _shrunk(means.covariance_within, TRUST_WITHIN)
         + _shrunk(means.covariance_between, TRUST_BETWEEN)

@@ -18,7 +18,7 @@ from genevote.errors import InputError, first_few
 from genevote.models.adaptation import Adaptation
 from genevote.models.alignment import Align, levels, scaled_with_gaps
 from genevote.models.class_summary import TINY, ClassSummary
-from genevote.models.input_checks import MOST_GAPS, MOST_GAPS_IN_RANKS, InputChecks
+from genevote.models.input_checks import MOST_ABSENT, MOST_GAPS, InputChecks
 from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
 from genevote.models.model import Model
 from genevote.models.references import Inputs, Normalise
@@ -29,7 +29,6 @@ from genevote.models.usual_levels import usual_levels
 from genevote.models.values import gene_values, genes_among
 
 FEWEST_SAMPLES = 10
-MOST_LACKING = MOST_GAPS_IN_RANKS  # of the panel
 FARTHEST = 4.0  # training standard deviations from a gene's midpoint, so that no gene rules a call
 FEWEST_REFERENCES = 3  # of the model's own; with fewer, a laboratory's counts get new ones
 GENES_FOR_A_LEVEL = 12  # the mean of fewer says more about those genes than about depth
@@ -78,7 +77,7 @@ def adapted(
         fingerprints=fingerprints(raw[:, inputs.columns]),
         samples=TrainingSummary.of(raw, names, own_transform),
     )
-    spare = int(MOST_LACKING * whole.panel_size) - len(adaptation.lacking)
+    spare = int(MOST_ABSENT * whole.panel_size) - len(adaptation.lacking)
     genes = [names[column] for column in inputs.columns]
     new = replace(
         model,
@@ -181,7 +180,7 @@ def _gene_table(samples: pd.DataFrame, genes: list[str]) -> pd.DataFrame:
 def _present_genes(table: pd.DataFrame, summary: ClassSummary) -> Mask:
     present = (table.reindex(columns=summary.genes).isna().mean() <= MOST_GAPS).to_numpy()
     lacking = np.array(summary.panel)[~present[: summary.panel_size]]
-    if len(lacking) > MOST_LACKING * summary.panel_size:
+    if len(lacking) > MOST_ABSENT * summary.panel_size:
         raise InputError(
             f"The samples lack {len(lacking):,} of the panel's {summary.panel_size:,} genes: "
             f"{first_few(lacking)}. Adapting can do without a fifth at most. Add them, or train "

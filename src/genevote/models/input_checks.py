@@ -17,7 +17,9 @@ from genevote.models.steps import Step, features
 UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
 ROWS_TO_JUDGE = 50
 MOST_GAPS = 0.5  # of the panel
-MOST_GAPS_IN_RANKS = 0.2  # as far as the loss of accuracy was measured
+# A table may have no column for a fifth of the panel, and a sample may lack a quarter besides. The
+# loss of accuracy was measured that far.
+MOST_ABSENT, MOST_GAPS_IN_RANKS = 0.2, 0.45
 MOST_TIES = 0.8  # of the panel's pairs, as when nine genes in ten have one value
 # Shares of a usual sample's reads. A tenth of the total moves each log2 value by 0.15.
 MOST_READS_MISSING, MOST_READS_AT_ZERO = 0.1, 0.5
@@ -79,7 +81,7 @@ class InputChecks(PlainData):
             centre=centre,
             usual_distance=UNUSUAL * farthest,
             most_ties=MOST_TIES,
-            most_absent=MOST_GAPS_IN_RANKS,
+            most_absent=MOST_ABSENT,
         )
 
     def refusals(

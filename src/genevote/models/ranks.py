@@ -15,7 +15,7 @@ class RankScorer(Scorer):
 
     kind = "rank_scorer"
     uses_order_alone = True
-    usual_signs: Floats  # genes × genes: the training mean of `signs`, which stands in for a gap
+    usual_signs: Floats  # genes × genes: the `signs` that favour no class, to stand in for a gap
     linear: Linear
 
     def inputs(self, X: Floats) -> Floats:
