@@ -1,6 +1,7 @@
 """Adapting to a laboratory, and noticing one, on simulated platforms."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from support import laboratory, quick_keys
 
 import genevote as gv
+from genevote.models.one_class import check_calls
 from genevote.models.storage import read_model, write_model
 from genevote.models.whole_file import OtherPlatform, call_file
 
@@ -83,3 +85,52 @@ def test_another_platform_on_the_same_scale_is_noticed_and_the_own_is_not(models
     assert call_file(models["auto"], laboratory(sizes, seed=9))["predicted"].notna().all()
     with pytest.raises(OtherPlatform, match="another platform"):
         call_file(models["auto"], laboratory(sizes, "logs", seed=9))
+
+
+def share_of_one_class(model, cohort):
+    """Of its samples that the adapted model calls rightly; all, if adapting is refused."""
+    try:
+        return share_right(model.adapt(cohort.X), cohort)
+    except gv.InputError as error:
+        if "all of one class" not in str(error):
+            raise
+        return 1.0
+
+
+@pytest.mark.filterwarnings("ignore:The samples seem")
+@pytest.mark.parametrize("arm", ["auto", "portable"])
+def test_a_few_samples_of_one_class_are_never_split(models, arm):
+    for seed, (scale, n) in enumerate(product([None, *SCALES], [10, 17, 30])):
+        for sizes in ((n, 0), (0, n)):
+            assert share_of_one_class(models[arm], laboratory(sizes, scale, 20 + seed)) >= 0.8
+
+
+def graded(sizes, seed):
+    """The markers also vary together within a class, as with a tumour's purity."""
+    cohort = laboratory(sizes, seed=seed)
+    purity = np.random.default_rng(seed).normal(0, 0.5, len(cohort.X))
+    X = cohort.X.copy()
+    X.iloc[:, :20] += np.outer(purity, np.tile([1, -1], 10))
+    return replace(cohort, X=X)
+
+
+@pytest.mark.filterwarnings("ignore:The samples seem")
+def test_a_class_that_varies_along_the_markers_is_not_taken_for_two():
+    training = graded((40, 40), 0)
+    model = gv.PortableClassifier().fit(training.X, training.y).model_
+    shifts = np.random.default_rng(1).normal(0, 1, 120)
+    for seed, sizes in enumerate([(12, 0), (0, 12), (25, 0), (0, 25), (60, 0), (0, 60)], start=1):
+        alone = graded(sizes, seed)
+        assert share_of_one_class(model, replace(alone, X=alone.X + shifts)) >= 0.8
+    mixed = graded((15, 15), 9)
+    mixed = replace(mixed, X=mixed.X + shifts)
+    assert share_right(model.adapt(mixed.X), mixed) >= 0.9
+
+
+def test_a_split_needs_more_signs_of_two_classes_than_lopsided_calls_do():
+    split, lopsided = np.repeat([0, 1], [12, 8]), np.repeat([0, 1], [17, 3])
+    check_calls(split, 0.5)
+    check_calls(lopsided, 0.9)
+    for calls, chance in ((split, 0.7), (lopsided, 0.99)):
+        with pytest.raises(gv.InputError, match="all of one class"):
+            check_calls(calls, chance)

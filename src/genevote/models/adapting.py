@@ -21,6 +21,7 @@ from genevote.models.class_summary import TINY, ClassSummary
 from genevote.models.input_checks import MOST_ABSENT, MOST_GAPS, InputChecks
 from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
 from genevote.models.model import Model
+from genevote.models.one_class import LIKELY, check_calls
 from genevote.models.references import Inputs, Normalise
 from genevote.models.scaling import compressed
 from genevote.models.steps import Step, Take, scorer_of
@@ -57,13 +58,15 @@ def adapted(
     transform = "none" if removes_level else own_transform
     inputs = Inputs(panel, len(names), transform, None if removes_level else normalise)
     values = inputs.normalised(raw[usable])[:, columns]
-    align, gene_map, may_be_one_class = _alignment(
+    align, gene_map, chance_of_one_class = _alignment(
         values, whole, present, codes[usable], removes_level=removes_level
     )
 
     own, steps = raw[usable][:, inputs.columns], [*inputs.steps, align, *_panel_steps(model)]
     checks = InputChecks.of_values(own, own_transform, steps, whole=raw)
     called = np.where(codes[usable] == UNKNOWN, _calls_by_genes(steps, own), codes[usable])
+    check_calls(called, chance_of_one_class)
+    may_be_one_class = chance_of_one_class > LIKELY
     usual = usual_levels(raw[usable], names, panel, called, inputs.totals(raw[usable]))
     # Without the samples' totals, or with a class unseen, it is not known where genes may lie.
     knows_levels = transform == own_transform and len(set(called)) == len(model.classes)
@@ -129,7 +132,7 @@ def _alignment(
     codes: Ints,
     *,
     removes_level: bool,
-) -> tuple[Align, GeneMap, bool]:
+) -> tuple[Align, GeneMap, float]:
     summary = whole.of_genes(np.flatnonzero(present))
     scaling, panel = compressed(values), np.arange(summary.panel_size)
     scaled = scaled_with_gaps(scaling, values)
@@ -139,7 +142,7 @@ def _alignment(
     varies = np.nanmax(values, axis=0) > np.nanmin(values, axis=0)
     per_spread = varies / (spreads + TINY)
     standard = np.nan_to_num((scaled - means) * per_spread)
-    gene_map, may_be_one_class = estimate_map(values, standard, summary, codes)
+    gene_map, chance_of_one_class = estimate_map(values, standard, summary, codes)
     _, training_spreads = whole.mixed(np.full(len(whole.means), 1 / len(whole.means)))
     align = Align(
         scaling=scaling.of_genes(panel),
@@ -156,7 +159,7 @@ def _alignment(
             "None of the model's genes follows the classes in these samples. Check the genes' "
             "names, and the labels if there are any."
         )
-    return align, gene_map, may_be_one_class
+    return align, gene_map, chance_of_one_class
 
 
 def _panel_steps(model: Model) -> list[Step]:

@@ -11,7 +11,7 @@ from genevote.arrays import Floats, Ints
 from genevote.models.plain_data import PlainData
 from genevote.models.scaling import compressed, filled
 
-MARKERS_KEPT = 100  # a class; twice as many as are used, since another platform lacks some
+MARKERS_KEPT = 100  # a class; another platform may lack half of them
 FACTORS = 3  # patterns of variation within a class, such as a tumour's purity
 SAMPLES_A_FACTOR = 5  # at least, so that no factor is one patient's values
 MOST_SAMPLES = 500  # are enough to find the factors, and more would be slow
@@ -28,7 +28,7 @@ class ClassSummary(PlainData):
     cofactor: float | None  # of the arcsinh that gave this scale; None for ranks in the sample
     means: Floats  # classes × genes
     variances: Floats  # classes × genes
-    factors: Floats  # factors × genes: loadings of the correlation within classes
+    factors: Floats  # classes × factors × genes: loadings of the correlation within a class
     usual_variance: float  # within a class, of any gene
 
     @classmethod
@@ -51,7 +51,7 @@ class ClassSummary(PlainData):
             cofactor=cofactor,
             means=means[:, kept],
             variances=variances[:, kept],
-            factors=_factors(residuals[:, kept]),
+            factors=np.array([_factors(residuals[:, kept][codes == c]) for c in np.unique(codes)]),
             usual_variance=usual,
         )
 
@@ -71,7 +71,7 @@ class ClassSummary(PlainData):
             panel_size=int(np.count_nonzero(columns < self.panel_size)),
             means=self.means[:, columns],
             variances=self.variances[:, columns],
-            factors=self.factors[:, columns],
+            factors=self.factors[:, :, columns],
         )
 
     def markers(self, per_class: int) -> Ints:
@@ -82,11 +82,19 @@ class ClassSummary(PlainData):
         mean = shares @ self.means
         return mean, np.sqrt(shares @ (self.variances + np.square(self.means - mean)) + TINY)
 
+    def correlation_within(self, code: int) -> Floats:
+        """Genes × genes, in this class."""
+        correlation = self.factors[code].T @ self.factors[code]
+        np.fill_diagonal(correlation, 1)
+        return correlation
+
     def expected_ranks(self) -> Floats:
         """Classes × genes: each gene's mean rank among these genes, from -1/2 to 1/2."""
-        gaps = self.means[:, :, None] - self.means[:, None, :]
-        spreads = np.sqrt(self.variances[:, :, None] + self.variances[:, None, :] + TINY)
-        return ndtr(gaps / spreads).mean(axis=2) - 0.5
+        ranks = []
+        for means, variances in zip(self.means, self.variances, strict=True):
+            spreads = np.sqrt(np.add.outer(variances, variances) + TINY)
+            ranks.append(ndtr(np.subtract.outer(means, means) / spreads).mean(axis=1) - 0.5)
+        return np.array(ranks)
 
 
 def sample_ranks(values: Floats) -> Floats:
@@ -103,8 +111,9 @@ def _markers(means: Floats, variances: Floats, usual_variance: float, per_class:
 
 
 def _factors(residuals: Floats) -> Floats:
+    """Those for which a class has too few samples are 0."""
     residuals = residuals[:: 1 + len(residuals) // MOST_SAMPLES]
     scaled = residuals / np.sqrt(np.square(residuals).sum(axis=0) + TINY)
     count = min(FACTORS, len(residuals) // SAMPLES_A_FACTOR)
     _, vectors = np.linalg.eigh(scaled @ scaled.T)  # of samples, as the genes may be many
-    return vectors[:, ::-1][:, :count].T @ scaled
+    return np.pad(vectors[:, ::-1][:, :count].T @ scaled, [(0, FACTORS - count), (0, 0)])

@@ -1,33 +1,26 @@
 """Estimates the classes of a laboratory's samples, and from them how its genes must be moved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import softmax
 
 from genevote.arrays import Floats, Ints
-from genevote.errors import InputError
-from genevote.models.class_summary import TINY, ClassSummary, sample_ranks
+from genevote.models.class_summary import MARKERS_KEPT, TINY, ClassSummary, sample_ranks
 from genevote.models.one_class import ClassSigns
 
 UNKNOWN = -1  # the code of a sample without a label
-MARKERS_USED = 50  # a class
+MARKERS_USED = 50  # a class; the rank model takes all, as each gene's level may mislead it
 RANK_NOISE = 0.22  # a gene's spread in rank, most of which is what a platform does to it
 ROUNDS = 2  # more gain nothing
 SHARPNESS = 5.0  # the spread of the class scores, before they become probabilities
 # A gene's weight starts at 1, with the force of so many samples, and ends between 0 and this.
 PRIOR_SAMPLES, HIGHEST_WEIGHT = 8.0, 1.5
 FEW_IN_A_CLASS = 0.5  # samples; a class with fewer is hardly there
-# Between these chances of one class, the map moves over to the one that the rank model implies.
-SOME_DOUBT, MUCH_DOUBT = 0.25, 0.95
-# Chances of one class: for a warning, for refusing to split the samples, and for any refusal.
-LIKELY, VERY_LIKELY, NEARLY_SURE = 0.5, 0.75, 0.98
-MOST_SAMPLES = 0.7  # of one class, below which the calls are a split
-ONE_CLASS = (
-    "The samples seem to be all of one class, or the model's genes do not tell their classes "
-    "apart, so a shift of platform cannot be told from a class. Add samples of the other classes, "
-    "or give labels."
-)
+# Between these chances of one class, the map moves this far over to the rank model's.
+SOME_DOUBT, MUCH_DOUBT, MOST_LEANING = 0.25, 0.6, 0.75
+# The rank model's mistakes make the shares seem more even than they are: 2 to 1 stands for 16 to 1.
+SHARE_POWER = 4
 
 
 @dataclass(frozen=True)
@@ -47,28 +40,25 @@ class GeneMap:
 
 def estimate_map(
     values: Floats, standard: Floats, summary: ClassSummary, codes: Ints
-) -> tuple[GeneMap, bool]:
-    """The map, and whether the samples are likely to be of one class though no label says so.
+) -> tuple[GeneMap, float]:
+    """The map, and the chance that the samples are of one class though no label says so.
 
     `values` are as measured, and `standard` has each gene's standard scores, with 0 in a gap.
     """
-    columns = summary.markers(MARKERS_USED)
-    markers, labelled = summary.of_genes(columns), codes != UNKNOWN
-    scores, platform_error = rank_scores(values[:, columns], markers)
+    ranked = summary.markers(MARKERS_KEPT)
+    scores, platform_error = rank_scores(values[:, ranked], summary.of_genes(ranked))
     called = np.bincount(scores.argmax(axis=1), minlength=len(summary.means)) / len(scores)
-    gene_map = fitted_map(standard, summary, codes, (called + 1 / len(called)) / 2)
-    if labelled.mean() > 0.5 or len(set(codes[labelled])) > 1:
-        return gene_map, False
-
-    signs = ClassSigns.of(standard[:, columns], scores, platform_error, markers)
-    chance = signs.chance_of_one_class
-    would_split = chance > VERY_LIKELY and called.max() < MOST_SAMPLES
-    if signs.markers_are_unrelated or would_split or chance > NEARLY_SURE:
-        raise InputError(ONE_CLASS)
-    # Squared, because the rank model's mistakes make the shares seem more even than they are.
-    by_ranks = matched(summary, np.square(called) / np.square(called).sum())
-    doubt = float(np.interp(chance, [SOME_DOUBT, MUCH_DOUBT], [0, 1]))
-    return gene_map.towards(by_ranks, doubt), chance > LIKELY
+    gene_map, weights = fitted_map(standard, summary, codes, (called + 1 / len(called)) / 2)
+    labelled, chance = codes != UNKNOWN, 0.0
+    if labelled.mean() <= 0.5 and len(set(codes[labelled])) < 2:
+        columns = summary.markers(MARKERS_USED)
+        markers = summary.of_genes(columns)
+        signs = ClassSigns.of(standard[:, columns], scores, platform_error, markers)
+        chance = signs.chance_of_one_class
+    by_ranks = matched(summary, called**SHARE_POWER / (called**SHARE_POWER).sum())
+    leaning = float(np.interp(chance, [SOME_DOUBT, MUCH_DOUBT], [0, MOST_LEANING]))
+    gene_map = gene_map.towards(by_ranks, leaning)
+    return replace(gene_map, slopes=gene_map.slopes * weights), chance
 
 
 def rank_scores(values: Floats, summary: ClassSummary) -> tuple[Floats, float]:
@@ -95,10 +85,12 @@ def matched(summary: ClassSummary, shares: Floats) -> GeneMap:
     return GeneMap((summary.midpoints - mean) / spread, spread, shares)
 
 
-def fitted_map(standard: Floats, summary: ClassSummary, codes: Ints, shares: Floats) -> GeneMap:
+def fitted_map(
+    standard: Floats, summary: ClassSummary, codes: Ints, shares: Floats
+) -> tuple[GeneMap, Floats]:
     """From a first guess at the shares, in turns: call the samples, and match the genes again.
 
-    A gene that does not follow the calls, as with a poor probe, loses its weight.
+    Also each gene's weight, which it loses if it does not follow the calls, as with a poor probe.
     """
     markers = summary.markers(MARKERS_USED)
     guide, labelled = summary.of_genes(markers), codes != UNKNOWN
@@ -110,7 +102,7 @@ def fitted_map(standard: Floats, summary: ClassSummary, codes: Ints, shares: Flo
         members[labelled] = np.eye(len(shares))[codes[labelled]]
         gene_map = _of_members(standard, summary, members)
         weights = _weights(standard, summary, members)
-    return GeneMap(gene_map.centres, gene_map.slopes * weights, gene_map.shares)
+    return gene_map, weights
 
 
 def _memberships(shifts: Floats, summary: ClassSummary, weights: Floats) -> Floats:

@@ -6,44 +6,70 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 
-from genevote.arrays import Floats
+from genevote.arrays import Floats, Ints
+from genevote.errors import InputError
 from genevote.models.class_summary import TINY, ClassSummary
 
 # From a logistic regression on real cohorts, whole and a class at a time (docs/adapt.md).
-INTERCEPT, AGREEMENT_WEIGHT, GROUPING_WEIGHT, COHERENCE_WEIGHT = 0.9, 3.1, -27.0, -1.4
+INTERCEPT, AGREEMENT_WEIGHT, GROUPING_WEIGHT, COHERENCE_WEIGHT = 0.7, 2.8, -22.3, -0.9
+# Chances of one class: for a warning, for refusing to split the samples, and for any refusal.
+LIKELY, TOO_LIKELY_TO_SPLIT, NEARLY_SURE = 0.5, 2 / 3, 0.98
+MOST_SAMPLES = 2 / 3  # if no class gets so many of the calls, they are a split
 PLATFORM_ERRORS = 4  # a platform moves related genes together, so by several standard errors
 # What the best cut of one normal group explains, and about how much more in a small sample.
 CUT_BY_CHANCE, SMALL_SAMPLE_BIAS = 2 / np.pi, 0.8
 SAMPLES_TO_SEE_GROUPS = 20  # with so many, the grouping counts half
-FACTOR_SHARE = 0.5  # of the correlation within classes that is taken to hold in a new cohort
-# Mixed cohorts had more coherence than this. A few genes cannot reach it, and need this share of
-# what they had in training.
-LEAST_COHERENCE, SHARE_OF_COHERENCE = np.log(1.35), 0.2
+FACTOR_SHARE = 0.5  # of the correlation within a class that is taken to hold in a new cohort
+# Mixed cohorts have a coherence of more than its standard error. A few genes may not reach that,
+# and need this share of what they had in training.
+SHARE_OF_COHERENCE = 0.2
 ROUNDING = 1e-6  # a lone gene's coherence is 0 but for this
 MOST_WITHIN = np.log(1.5)  # genes that move together more than this are related in any case
 
 
 @dataclass(frozen=True)
 class ClassSigns:
-    """What the marker genes show, without labels, of how many classes there are."""
+    """What the markers show, without labels, for and against all samples being of one class.
 
-    agreement: float  # how far the rank model puts the samples on one class's side
+    That class is the one that the rank model favours. Groups and coherence are looked for along
+    the classes' difference, less the ways in which that class varied by itself in training.
+    """
+
+    agreement: float  # how far the rank model puts the samples on that class's side
     grouping: float  # how much better than by chance they fall into two groups
-    coherence: float  # the log of how much more the markers move together than within a class
+    coherence: float  # the log of how much more the markers move together than within that class
     least_coherence: float  # that samples of several classes have
 
     @classmethod
     def of(cls, standard: Floats, rank_scores: Floats, error: float, markers: ClassSummary) -> Self:
         """`error` is the standard error that the platform gives all of the `rank_scores`."""
+        leads = rank_scores.mean(axis=0)
         variance = rank_scores.var(axis=0).mean() + (PLATFORM_ERRORS * error) ** 2
-        lead = rank_scores.mean(axis=0).max() / np.sqrt(variance + TINY)
-        found, mixed, within = _coherences(standard, markers)
-        least = min(LEAST_COHERENCE, SHARE_OF_COHERENCE * (mixed - within))
-        least -= max(within - MOST_WITHIN, 0)
-        return cls(float(np.arcsinh(lead)), _grouping(standard, markers), found - within, least)
+        effects, within = _effects(markers), markers.correlation_within(int(leads.argmax()))
+        basis = _class_directions(effects, within)
+        found, alone, mixed = (
+            _coherence(correlation, basis)
+            for correlation in (
+                standard.T @ standard / len(standard),
+                within,
+                _correlation_if_mixed(effects, within),
+            )
+        )
+        alone = max(alone, 0)  # less only in the samples whose noise the basis was made to avoid
+        standard_error = np.sqrt(2 / len(standard))  # of the log of a variance
+        least = min(standard_error, SHARE_OF_COHERENCE * (mixed - alone))
+        return cls(
+            agreement=float(np.arcsinh(leads.max() / np.sqrt(variance + TINY))),
+            grouping=_grouping(standard @ basis),
+            coherence=found - alone,
+            least_coherence=least - max(alone - MOST_WITHIN, 0),
+        )
 
     @property
     def chance_of_one_class(self) -> float:
+        # Unrelated markers show one class on any platform, also one that misleads the rank model.
+        if self.coherence < self.least_coherence - ROUNDING:
+            return 1.0
         return float(
             expit(
                 INTERCEPT
@@ -53,14 +79,19 @@ class ClassSigns:
             )
         )
 
-    @property
-    def markers_are_unrelated(self) -> bool:
-        """This holds for one class on any platform, also on one that misleads the rank model."""
-        return self.coherence < self.least_coherence - ROUNDING
+
+def check_calls(calls: Ints, chance_of_one_class: float) -> None:
+    """The adapted model may split its samples only if they show several classes."""
+    is_split = np.bincount(calls).max() < MOST_SAMPLES * len(calls)
+    if chance_of_one_class > (TOO_LIKELY_TO_SPLIT if is_split else NEARLY_SURE):
+        raise InputError(
+            "The samples seem to be all of one class, or the model's genes do not tell their "
+            "classes apart, so a shift of platform cannot be told from a class. Add samples of "
+            "the other classes, or give labels."
+        )
 
 
-def _grouping(standard: Floats, markers: ClassSummary) -> float:
-    scores = standard @ _basis(_effects(markers))
+def _grouping(scores: Floats) -> float:
     ordered = np.sort(np.linalg.svd(scores, full_matrices=False)[0][:, 0])
     n, below = len(ordered), np.arange(1, len(ordered))
     between = np.square(np.cumsum(ordered - ordered.mean())[:-1]) / (below * (n - below))
@@ -68,26 +99,15 @@ def _grouping(standard: Floats, markers: ClassSummary) -> float:
     return float(gain * n / (n + SAMPLES_TO_SEE_GROUPS))
 
 
-def _coherences(standard: Floats, markers: ClassSummary) -> tuple[float, float, float]:
-    """The log of the class scores' variance, which is 0 for unrelated genes.
+def _coherence(correlation: Floats, basis: Floats) -> float:
+    """The log of the class scores' variance, which is 0 for unrelated genes."""
+    return float(np.log(np.trace(basis.T @ correlation @ basis) / basis.shape[1] + TINY))
 
-    In these samples, in equal shares of the training classes, and within one of them.
-    """
-    effects, within = _effects(markers), markers.factors.T @ markers.factors
-    np.fill_diagonal(within, 1)
-    softened = FACTOR_SHARE * within + (1 - FACTOR_SHARE) * np.eye(len(within))
-    basis = _basis(np.linalg.solve(softened, effects.T).T)
+
+def _correlation_if_mixed(effects: Floats, within: Floats) -> Floats:
     between = effects.T @ effects / len(effects)
     own = np.sqrt(np.maximum(1 - np.diag(between), 0))
-    found, mixed, alone = (
-        float(np.log(np.trace(basis.T @ correlation @ basis) / basis.shape[1] + TINY))
-        for correlation in (
-            standard.T @ standard / len(standard),
-            between + within * np.outer(own, own),
-            within,
-        )
-    )
-    return found, mixed, alone
+    return between + within * np.outer(own, own)
 
 
 def _effects(markers: ClassSummary) -> Floats:
@@ -95,6 +115,8 @@ def _effects(markers: ClassSummary) -> Floats:
     return (markers.means - markers.midpoints) / spread
 
 
-def _basis(directions: Floats) -> Floats:
-    """Genes × one fewer than the classes: the space in which the classes differ."""
+def _class_directions(effects: Floats, within: Floats) -> Floats:
+    """Genes × one fewer than the classes: the space of the linear discriminants."""
+    softened = FACTOR_SHARE * within + (1 - FACTOR_SHARE) * np.eye(len(within))
+    directions = np.linalg.solve(softened, effects.T).T
     return np.linalg.svd(directions, full_matrices=False)[2][: len(directions) - 1].T
