@@ -19,6 +19,7 @@ CHOOSING = ["all_lineage", "bladder_invasion", "breast_er", "breast_pam50", "pro
 ARMS = {"auto": AutoClassifier, "portable": PortableClassifier}
 RIGHTLY, SPLIT = 80, 65  # percent of one class's samples that are called rightly
 HELD_OUT, MOST_SINGLES = 0.3, 30
+FEWEST, FEW = 10, 30  # samples of one class
 
 
 def adapted(model, X, labels=None):
@@ -58,13 +59,25 @@ def accuracies(model, test, rng):
     }
 
 
-def one_class_outcomes(model, test):
-    for _, X in test.X.groupby(test.y):
-        if len(X) >= 10:
-            fitted = adapted(model, X)
-            right = balanced_accuracy(test.y[X.index], calls(fitted, X))
+def one_class_outcomes(model, X, y, rng):
+    """Adapted on each class by itself, and on 10 to 30 of its samples."""
+    at_best = pd.Series(calls(adapted(model, X, y), X) == y)
+    for name, whole in X.groupby(y):
+        if len(whole) < FEWEST:
+            continue
+        few = whole.sample(rng.integers(FEWEST, min(len(whole), FEW) + 1), random_state=rng)
+        for size, samples in (("all", whole), (f"{FEWEST} to {FEW}", few)):
+            fitted = adapted(model, samples)
+            right = 100 * np.mean(calls(fitted, samples) == name)
             outcome = "rightly" if right >= RIGHTLY else "between" if right >= SPLIT else "split"
-            yield outcome if fitted else "refused"
+            if outcome == "split" and 100 * at_best[samples.index].mean() < SPLIT:
+                outcome = "split, and with labels too"
+            yield size, outcome if fitted else "refused"
+
+
+def show_one_class(title, outcomes):
+    arms, sizes, found = map(np.array, zip(*outcomes, strict=True))
+    print(f"\n{title}", pd.crosstab([sizes, arms], found).to_string(), sep="\n")
 
 
 def noticed(model, test, after):
@@ -79,13 +92,9 @@ def noticed(model, test, after):
     return row
 
 
-def own_refusals(study):
+def own_refusals(model, held_out, y):
     """For each kind of file of held-out samples, whether each sample got no call."""
-    splitter = StratifiedShuffleSplit(1, test_size=HELD_OUT, random_state=0)
-    train, test = next(splitter.split(study.X, study.y))
-    model = AutoClassifier().fit(study.X.iloc[train], study.y.iloc[train]).model_
-    for genes, X in (("all genes", study.X), ("the panel alone", study.X[model.genes])):
-        X, y = X.iloc[test], study.y.iloc[test]
+    for genes, X in (("all genes", held_out), ("the panel alone", held_out[model.genes])):
         kinds = {
             "a file of many": [X],
             "one class": [part for _, part in X.groupby(y)],
@@ -105,37 +114,46 @@ def by_task(table):
 
 def report(fitted_pairs):
     scores, outcomes, notices = {arm: [] for arm in ARMS}, [], []
+    rng = np.random.default_rng(0)
     for pair, models in fitted_pairs:
-        part = "choosing" if pair.task in CHOOSING else "confirming"
         for arm, model in models.items():
             row = accuracies(model, pair.test, np.random.default_rng(0))
             scores[arm].append({"task": pair.task, **row})
-            outcomes += [(arm, part, found) for found in one_class_outcomes(model, pair.test)]
+            found = one_class_outcomes(model, pair.test.X, pair.test.y, rng)
+            outcomes += [(arm, *outcome) for outcome in found]
         notices.append(noticed(models["auto"], pair.test, scores["auto"][-1]["adapted"]))
     for arm, rows in scores.items():
         table = pd.DataFrame(rows)
         print(f"\n{arm}: balanced accuracy on {len(table)} pairs")
         print(by_task(table).round(1).to_string())
         print("Pairs without calls:", (table.drop(columns="task") == 0).sum().to_dict())
-    arms, parts, found = map(np.array, zip(*outcomes, strict=True))
-    print("\nAdapted on one class", pd.crosstab([arms, parts], found).to_string(), sep="\n")
+    show_one_class("Adapted on one class", outcomes)
     print("\nUnadapted auto in another laboratory, % of pairs")
     print((100 * pd.DataFrame(notices).mean()).round(1).to_string())
 
 
 def report_own(tasks):
-    rows = [row for task in tasks for study in studies(task) for row in own_refusals(study)]
+    rows, outcomes, rng = [], [], np.random.default_rng(0)
+    splitter = StratifiedShuffleSplit(1, test_size=HELD_OUT, random_state=0)
+    for study in (study for task in tasks for study in studies(task)):
+        train, test = next(splitter.split(study.X, study.y))
+        models = fitted(study.X.iloc[train], study.y.iloc[train])
+        X, y = study.X.iloc[test], study.y.iloc[test]
+        rows += own_refusals(models["auto"], X, y)
+        for arm, model in models.items():
+            outcomes += [(arm, *outcome) for outcome in one_class_outcomes(model, X, y, rng)]
+    show_one_class("Adapted on one class of the training cohort's held-out samples", outcomes)
     table = pd.DataFrame(rows, columns=["genes", "file", "refused"])
     print("\nHeld-out samples of the training cohort that get no call")
     print(table.groupby(["genes", "file"])["refused"].agg(["sum", "size"]).to_string())
 
 
-def fitted(training):
-    return {name: arm().fit(training.X, training.y).model_ for name, arm in ARMS.items()}
+def fitted(X, y):
+    return {name: arm().fit(X, y).model_ for name, arm in ARMS.items()}
 
 
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", "The samples", UserWarning)
     tasks = sys.argv[1:] or TASKS
-    report((pair, fitted(pair.training)) for pair in pairs(tasks))
+    report((pair, fitted(pair.training.X, pair.training.y)) for pair in pairs(tasks))
     report_own(tasks)

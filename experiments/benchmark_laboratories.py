@@ -67,7 +67,7 @@ def standardised_logs(X):
 
 
 def portable_calls(transfer):
-    """With the whole panel, and without a fifth of it, on top of any gaps that the study has."""
+    """With the whole panel, and without parts of it, on top of any gaps that the study has."""
     training, test = transfer.training, transfer.test
     model = PortableClassifier().fit(training.X, training.y, studies=training.folds).model_
     panel, size = test.X[model.panel], len(model.panel)
@@ -76,6 +76,9 @@ def portable_calls(transfer):
     for draw in range(DRAWS):
         lost = rng.choice(model.panel, size // 5, replace=False)
         tables.append(("a fifth missing", f" #{draw}", panel.drop(columns=lost)))
+    for draw in range(DRAWS):
+        lost = rng.choice(model.panel, int(size * model.checks.most_gaps), replace=False)
+        tables.append(("at the limit", f" #{draw}", panel.assign(**dict.fromkeys(lost, np.nan))))
     calls = {}
     for name, draw, table in tables:
         calls[name + draw] = model.predict(table)["predicted"]
