@@ -95,6 +95,12 @@ def test_an_orange_table(header):
     assert cohort.y.to_dict() == Y.to_dict()
 
 
+@pytest.mark.parametrize("labels", ["cd", "TN", ("class_0", "class_1")])
+def test_a_row_of_labels_is_not_oranges_row_of_types(labels):
+    y = pd.Series(np.resize(list(labels), 12), X.index, name="class")
+    assert load(pd.concat([y.to_frame().T, X.T]).to_csv(), label="class").labels == y.tolist()
+
+
 def test_arff_with_tabs():
     top = [f"@attribute {gene} real" for gene in X] + ["@attribute d {class_0,class_1}", "@data"]
     cohort = load(
@@ -129,7 +135,7 @@ def test_an_h5ad_layer():
     ],
 )
 def test_a_name_with_an_aligners_or_scanners_additions(form):
-    ids = [f"P{n}x" if "S1" in form else f"P{n}" for n in range(12)]
+    ids = [f"S{n}" for n in range(12)]
     cohort = joined([form.format(name) for name in ids], {"sample": ids, "type": COHORT.labels})
     assert cohort.labels == COHORT.labels
 
@@ -141,6 +147,12 @@ def test_a_name_is_not_taken_for_a_longer_one():
     assert cohort.y.to_dict() == {"S1_L1": "a", "S2_L1": "b"}
 
 
+def test_a_sample_that_the_sheet_lacks_gets_no_row_of_its_patients():
+    samples = [f"P{n // 2}_{'TN'[n % 2]}_RNA" for n in range(12)]
+    sheet = {"patient": ["P0", "P1", "P2"], "sample": ["P0_T", "P1_N", "P2_M"], "type": list("aba")}
+    assert joined(samples, sheet, label="type").y.to_dict() == {"P0_T_RNA": "a", "P1_N_RNA": "b"}
+
+
 def test_one_of_a_samples_measures_is_taken():
     columns = {f"{s}_{m}": X.loc[s] * k for s in X.index for m, k in [("FPKM", 2), ("count", 1)]}
     content = pd.DataFrame(columns).to_csv(index_label="gene")
@@ -148,6 +160,10 @@ def test_one_of_a_samples_measures_is_taken():
     assert_array_equal(load(content, layer="FPKM").raw, 2 * X)
     illumina = content.replace("_FPKM", ".BEAD_STDERR").replace("_count", ".AVG_Signal")
     assert_array_equal(load(illumina).raw, X)
+    names = pd.MultiIndex.from_product([X.index, ["scaled_estimate", "raw_count"]])
+    firehose = pd.DataFrame(columns).set_axis(names.rename(["Hybridization REF", "gene"]), axis=1)
+    cohort = load(firehose.to_csv(sep="\t"), layout="genes_in_rows")
+    assert cohort.X.to_dict() == X.to_dict()
 
 
 PATIENTS = [f"TCGA-AB-{1000 + n // 2}" for n in range(12)]

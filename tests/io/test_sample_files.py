@@ -118,6 +118,14 @@ def test_one_file_gets_the_call_that_it_gets_in_a_table():
         gv.predict(model, "S0/quant.sf")
 
 
+@pytest.mark.parametrize("gap", ["", "n/a"])
+def test_a_first_gene_without_a_value_is_no_header_and_a_total_is_no_gene(gap):
+    counts = X.loc["S0"]
+    content = f"{counts.index[0]}\t{gap}\n{htseq(counts[1:])}Total\t99999\n"
+    cohort = gv.load_cohort(write("t.txt", content))
+    assert_array_equal(cohort.raw[0], [np.nan, *counts[1:]])
+
+
 def test_layer_names_another_column():
     (path,) = write_all("{}/quant.sf", salmon, ["S0"])
     cohort = gv.load_cohort(path, layer="tpm")
@@ -149,6 +157,14 @@ def test_the_gdcs_sample_sheet_finds_its_files_and_patients():
     cohort = gv.load_cohort("gdc", sheet="gdc/sheet.tsv", label="Sample Type")
     assert cohort.y.to_dict() == {f"a{n}-bc": label for n, label in enumerate(LABELS.values())}
     assert cohort.groups.nunique() == 8
+
+    sheet["Sample ID"] = sheet["Case ID"] + np.tile(["-01A", "-06A"], 8)
+    sheet[::-1].to_csv("gdc/gdc_sample_sheet.2024-01-01.tsv", sep="\t", index=False)
+    patients = {"case_submitter_id": sheet["Case ID"][::2], "stage": list("aabbabab")}
+    pd.DataFrame(patients).to_csv("clinical.tsv", sep="\t", index=False)
+    cohort = gv.load_cohort("gdc", sheet="clinical.tsv", label="stage")
+    assert cohort.y[sheet["Sample ID"]].tolist() == np.repeat(patients["stage"], 2).tolist()
+    assert_array_equal(cohort.X.loc[sheet["Sample ID"]], X)
 
 
 def test_files_of_one_name_go_by_their_folders_which_may_be_the_label():

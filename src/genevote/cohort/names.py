@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,11 +15,13 @@ from genevote.spreadsheet import unescaped
 ENDING = re.compile(
     r"(\.(gz|bz2|xz|txt|tsv|csv|tab|sf|rcc|cel|idat|bam|sam|cram|fastq|fq|results|chp)"
     r"|[._-]?(aligned(\.(sortedbycoord|totranscriptome))?|readspergene)\.out"
+    r"|_s\d+_l\d{3}(_r[12](_001)?)?"  # the sequencer's own number is not the user's S1
     r"|(^|[._-])(sorted|dedup|markdup|htseq(.?counts?)?|((raw|gene|read|feature)[._-]?)?counts?|rsem|genes"
     r"|isoforms|quant|abundance|rna_seq|augmented_star_gene_counts|star_gene_counts|avg_signal"
     r"|accepted_hits))$",
     re.IGNORECASE,
 )
+LONGEST_ENDING = 40
 
 
 def distinct(names: Iterable[object]) -> list[str]:
@@ -75,6 +78,7 @@ def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if name and count > 1]
 
 
+@lru_cache(maxsize=2**16)  # each of a sheet's cells is asked for several times
 def bare_id(sample: str) -> str:
     """A sample id without what aligners and R do to it.
 
@@ -93,7 +97,7 @@ def without_endings(name: str) -> str:
     >>> without_endings("S1Aligned.sortedByCoord.out.bam"), without_endings("quant.sf.gz")
     ('S1', '')
     """
-    while match := ENDING.search(name):
+    while match := ENDING.search(name, max(len(name) - LONGEST_ENDING, 0)):
         name = name[: match.start()]
     return name
 

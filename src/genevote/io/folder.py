@@ -15,6 +15,7 @@ from genevote.cohort.cohort import Finding
 from genevote.cohort.names import distinct
 from genevote.errors import InputError, first_few
 from genevote.io import files, sample_files
+from genevote.io.formats import gdc
 from genevote.io.formats.one_sample import UNKNOWN, Measured
 from genevote.io.limits import check_memory, check_size
 from genevote.io.matrix import Matrix, Request
@@ -65,8 +66,13 @@ def read(dataset: str, request: Request, others: Collection[Path]) -> Matrix:
         return files.read_matrix(paths[0], request)
     if not found:
         raise _no_samples(dataset, paths)
-    passed_over = _passed_over(paths, found, request.options)
+    gdc_sheet = gdc.sheet_among(paths)
+    passed_over = _passed_over([p for p in paths if p != gdc_sheet], found, request.options)
     matrix = _stacked(found, request.options)
+    if gdc_sheet:
+        table = files.read_notes(gdc_sheet, request.options.encoding)
+        with files.reading(gdc_sheet):
+            matrix = gdc.with_barcodes(matrix, table)
     findings = [Finding(f"Read {len(found):,} files, such as {found[0].path.name}.")]
     if passed_over:
         findings.append(Finding(f"Not samples: the files {first_few(passed_over)}."))

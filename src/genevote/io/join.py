@@ -110,7 +110,7 @@ def _other_ways(
             )
             for name, ids in unique.items()
         }
-        yield _closest(within), " to a part of the samples' names"
+        yield _samples_first(within), " to a part of the samples' names"
         if "geo_accession" in columns:
             around = {n: matching.samples_within_ids(samples, ids) for n, ids in unique.items()}
             yield around, ", which holds the samples' names"
@@ -122,6 +122,14 @@ def _closest(matches: dict[str, Match]) -> dict[str, Match]:
     useful = {name: match for name, match in matches.items() if match.n_ids >= most / 4}
     closest = max((match.closeness for match in useful.values()), default=0)
     return {name: match for name, match in useful.items() if match.closeness == closest}
+
+
+def _samples_first(matches: dict[str, Match]) -> dict[str, Match]:
+    """Patients count only if no other column matches: they lend rows to unlisted samples."""
+    found = {name: match for name, match in matches.items() if match.n_ids}
+    found = {n: m for n, m in found.items() if not words.means(words.PATIENT_OR_KIN, n)} or found
+    best = max(((match.n_ids, match.closeness) for match in found.values()), default=None)
+    return {n: match for n, match in found.items() if (match.n_ids, match.closeness) == best}
 
 
 def _is_id(name: str) -> bool:

@@ -12,7 +12,7 @@ from genevote.io.grid import Grid
 from genevote.io.layers import chosen_layer, layer_finding
 
 MEASURE = rf"{words.EXPRESSION_MEASURE.pattern}|{words.QUALITY_MEASURE.pattern}"
-IN_A_NAME = re.compile(rf"^({MEASURE})[ ._:-]|[ ._:-]({MEASURE})$", re.IGNORECASE)
+IN_A_NAME = re.compile(rf"^({MEASURE})(?:[ ._:-]|$)|[ ._:-]({MEASURE})$", re.IGNORECASE)
 WHOLE_CELL = re.compile(MEASURE, re.IGNORECASE)
 FIRST_CHOICE = re.compile(r"avg.signal|((raw|read|expected).)?counts?", re.IGNORECASE)
 

@@ -39,17 +39,11 @@ def with_undetected(grid: Grid) -> tuple[Grid, bool]:
     ]
     # Among other words, as in a column of labels, it is one more word.
     other_words, has_number = grid.is_text & ~marked, ~np.isnan(grid.numbers)
-    marked[:, other_words.any(axis=0) & ~has_number.any(axis=0) & _is_mostly(other_words, 0)] = (
-        False
-    )
-    marked[~has_number.any(axis=1) & _is_mostly(other_words, 1)] = False
+    of_words = other_words.any(axis=0) & ~has_number.any(axis=0)
+    marked[:, of_words] = False
+    marked[other_words[:, ~of_words].any(axis=1) & ~has_number.any(axis=1)] = False
     numbers = np.where(marked, NOT_DETECTED, grid.numbers)
     return replace(grid, numbers=numbers, is_text=grid.is_text & ~marked), bool(marked.any())
-
-
-def _is_mostly(words: Mask, axis: int) -> Mask:
-    """More than the id and the label that stand beside an assay which never amplified."""
-    return words.mean(axis=axis) > 0.5
 
 
 def as_expression(matrix: Matrix, asked: bool | None) -> Matrix:

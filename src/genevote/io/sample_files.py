@@ -53,7 +53,7 @@ def recognised(path: Path, encoding: str | None) -> SampleFile | None:
     text = list(islice(lines(path, encoding), FIRST_LINES))
     if not text or max(map(len, text)) > LONGEST_LINE:
         return None
-    if text[0].lstrip('" ').startswith(rcc.FIRST_LINE):
+    if any(line.lstrip('" ').startswith(rcc.FIRST_LINE) for line in text):
         return SampleFile(path, None)
     for separator in SEPARATORS:
         rows = [filled(next(split_rows([line], separator))) or [""] for line in text]
@@ -73,6 +73,8 @@ def _as_table(path: Path, text: list[str], rows: list[Row], separator: str) -> S
             return below(place + 1, columns, is_plain=True)
     kept = [place for place, row in enumerate(rows) if not row[0].startswith("#")]
     start = next((place for place in kept if len(rows[place]) > 1), len(rows))
+    if 0 < start < len(rows) and separator in text[start - 1].rstrip("\n"):
+        start -= htseq.is_one_of_the_genes(rows[start - 1][0], rows[start:])
     table = [rows[place] for place in kept if place >= start]
     if not table:
         return None

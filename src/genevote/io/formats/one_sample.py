@@ -39,6 +39,7 @@ COUNTERS = pa.array(
     ]
     + ["N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"]
 )
+TOTALS = pa.array(["Total", "TOTAL", "total", "Grand Total", "Sum", "SUM"])  # a spreadsheet's
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,8 @@ def read(
     wanted = list(dict.fromkeys(filter(None, [columns.id, layer, columns.symbol])))
     table = _read_cells(path, options.encoding, first_line, separator, columns, wanted)
     is_counter = pc.is_in(table[columns.id], COUNTERS)
-    table = table.filter(pc.invert(is_counter)).combine_chunks()
+    is_total = pc.is_in(table[columns.id], TOTALS)
+    table = table.filter(pc.invert(pc.or_(is_counter, is_total))).combine_chunks()
     if not len(table):
         raise InputError("It has a header but no rows of data.")
     genes, symbols = table[columns.id].chunk(0), None

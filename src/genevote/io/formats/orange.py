@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from genevote.io.formats.text import Row, delimited_rows, fitted
+from genevote.io.formats.text import ROWS_TO_JUDGE, Row, delimited_rows, fitted
 from genevote.io.grid import grid_from_rows
 from genevote.io.matrix import Matrix, Request
+from genevote.io.numbers import count_numbers
 from genevote.io.table import read_declared
 
 NUMERIC = ("continuous", "c")
 TYPES = (*NUMERIC, "discrete", "d", "string", "s", "text", "time", "t", "basket")
 ROLES = {"class": "c", "meta": "m", "ignore": "i", "weight": "w"}
-FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|-dc \S+|(\\.|[^\s=])+=(\\.|\S)*)(\s+|$))*")
 PREFIXED = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(.+)")  # the header of one row: cD#type
+NEARLY_ALL = 0.9
 UNKNOWN = "~"  # besides ?, which is missing in any table
 
 
@@ -28,11 +29,23 @@ class Column:
 
 def is_orange(rows: list[Row]) -> bool:
     """For the first rows of a table."""
+    rows = rows[_below_title(rows) :]
     if len(rows) < 3:
         return False
     prefixes = (PREFIXED.fullmatch(name) for name in rows[0])
     has_class = any("c" in match[1] for match in prefixes if match)
-    return has_class or _are_types(rows[1]) or ("class" in rows[1] and _are_flags(rows[1]))
+    return has_class or _are_roles(rows[1]) or _declares_types(rows[1], rows[2])
+
+
+def _are_roles(row: Row) -> bool:
+    return "class" in row and {cell.strip() for cell in row} <= {"", *ROLES, *ROLES.values()}
+
+
+def _declares_types(second: Row, third: Row) -> bool:
+    """A plain table's second row may be labels, such as c and d for control and disease."""
+    numeric = sum(cell.strip() in NUMERIC for cell in second)
+    has_class = any("class" in cell.split() for cell in third) and not count_numbers(third)
+    return _are_types(second) and (has_class or numeric > NEARLY_ALL * len(second))
 
 
 def read(path: Path, request: Request) -> Matrix:
@@ -50,7 +63,8 @@ def read(path: Path, request: Request) -> Matrix:
 
 def _header_and_body(rows: Iterator[Row]) -> tuple[list[Column], Iterator[Row]]:
     """An empty row of types or flags has gone with the blank lines, so their words tell."""
-    names, below = next(rows), list(islice(rows, 2))
+    first = list(islice(rows, ROWS_TO_JUDGE))
+    names, *below = first[_below_title(first) :]
     types = below.pop(0) if _are_types(below[0]) else []
     flags = below.pop(0) if _are_flags(below[0]) else []
     while not names[-1].strip():
@@ -67,12 +81,18 @@ def _column(name: str, kind: str, flags: str) -> Column:
     return Column(name.strip(), kind.strip().lower() in (*NUMERIC, ""), role)
 
 
+def _below_title(rows: list[Row]) -> int:
+    widths = [sum(map(bool, row)) for row in rows]
+    return next((place for place, width in enumerate(widths) if width > max(widths) / 2), 0)
+
+
 def _are_types(row: Row) -> bool:
-    """A discrete column may list its values in place of a type."""
+    """Most of them, as a discrete column may list its values in place of a type."""
     cells = [cell.strip().lower() for cell in row if cell.strip()]
-    is_typed = sum(cell in TYPES for cell in cells) > len(cells) / 2
-    return is_typed and all(cell in TYPES or " " in cell for cell in cells)
+    return sum(cell in TYPES for cell in cells) > len(cells) / 2
 
 
 def _are_flags(row: Row) -> bool:
-    return all(FLAGS.fullmatch(cell.strip().lower()) for cell in row)
+    """A row of data has numbers, unless all its values are missing."""
+    cells = [cell.strip() for cell in row]
+    return not count_numbers(cells) and "?" not in cells

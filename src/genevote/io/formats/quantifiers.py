@@ -1,5 +1,6 @@
 """One sample's table from the programs that name their columns. They differ only in those names."""
 
+import re
 from dataclasses import replace
 
 from genevote.io.formats.one_sample import Columns
@@ -34,16 +35,20 @@ PROGRAMS = [
 
 
 def by_header(header: Row) -> Columns | None:
-    """The columns under the program's own spelling, as a spreadsheet's user may change the case."""
-    offered = [name.lower() for name in header]
+    """The columns under the program's own spelling, as a user may have changed their case."""
+    offered = list(map(_letters, header))
     for known in PROGRAMS:
-        if all(name.lower() in offered for name in known.header):
-            spellings = {n.lower(): n for n in (known.id, *known.values, known.symbol or "")}
+        if all(_letters(name) in offered for name in known.header):
+            spellings = {_letters(n): n for n in (known.id, *known.values, known.symbol or "")}
             names = [spellings.get(name, f"other {place}") for place, name in enumerate(offered)]
             values = [name for name in known.values if name in names]
             symbol = known.symbol if known.symbol in names else None
             return replace(known, header=names, values=values, symbol=symbol)
     return None
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 def feature_counts(header: Row) -> Columns | None:

@@ -17,6 +17,7 @@ from genevote.io.options import FileOptions
 FIRST_LINE = "<Header>"
 # miRNA panels number the class, and PlexSet gives each of a lane's samples its own: Endogenous3s.
 GENE_CLASS = re.compile(r"(?:endogenous|housekeeping)(?:(\d)s|\d*)", re.IGNORECASE)
+CONTROL_CLASS = re.compile(r"positive|negative|ligation|spike|binding|purif", re.IGNORECASE)
 NOTES = {
     "sample id": ("Sample_Attributes", "ID"),
     "cartridge": ("Lane_Attributes", "CartridgeID"),
@@ -28,24 +29,33 @@ def read(path: Path, options: FileOptions) -> Measured:
     check_length(lines(path, options.encoding), 1)
     sections = _sections(path, options.encoding)
     header, *rows = sections["Code_Summary"] or [[]]
-    if [name.lower() for name in header] != ["codeclass", "name", "accession", "count"]:
+    if [name.lower().replace(" ", "") for name in header] != [
+        "codeclass",
+        "name",
+        "accession",
+        "count",
+    ]:
         raise InputError("It lacks an RCC file's table of CodeClass, Name, Accession and Count.")
     samples: dict[str, list[Row]] = defaultdict(list)
-    controls = []
-    for row in fitted(rows, len(header)):
+    others = []
+    for row in fitted(rows, len(header), pad=True):
         if match := GENE_CLASS.fullmatch(row[0]):
             samples[match[1] or ""].append(row)
         else:
-            controls.append(row[0])
+            others.append(row[0])
     if not samples:
         raise InputError("It has no Endogenous or Housekeeping probe.")
     genes, values = _counts([samples[key] for key in sorted(samples)], options.decimal)
     text = "The values are NanoString's counts"
-    if controls:
+    if controls := list(filter(CONTROL_CLASS.match, others)):
         text += f", without {len(controls):,} control probes: {first_few(dict.fromkeys(controls))}"
+    findings = [Finding(f"{text}.")]
+    if unknown := [name for name in dict.fromkeys(others) if name not in controls]:
+        text = f"Probes of these classes are left out, as no genes: {first_few(unknown)}."
+        findings.append(Finding(text, warning=True))
     attributes = {(name, row[0]): row[1] for name in sections for row in sections[name] if row[1:]}
     notes = {name: attributes.get(place, "") for name, place in NOTES.items()}
-    return Measured(genes, values, (Finding(f"{text}."),), is_counts=True, notes=notes)
+    return Measured(genes, values, tuple(findings), is_counts=True, notes=notes)
 
 
 def _sections(path: Path, encoding: str | None) -> dict[str, list[Row]]:

@@ -14,9 +14,10 @@ STRANDED = 3  # on the wrong strand, this many times as many reads meet no gene
 
 def without_header(rows: list[Row]) -> Columns | None:
     """Unmapped reads have no strand, so three different counts of them are three samples."""
-    first = rows[0]
-    is_star = first[0] == "N_unmapped" and len(first) == 4 and len(set(first[1:])) == 1
-    return COLUMNS if is_star else None
+    counters = (row for row in rows[:2] if row[0] in ("N_unmapped", "N_multimapping"))
+    is_star = any(len(row) == 4 and len(set(row[1:])) == 1 for row in counters)
+    has_header = not any(cell.isdecimal() for cell in rows[0][1:]) and rows[0][0] != "N_unmapped"
+    return COLUMNS if is_star and not has_header else None
 
 
 def strand_findings(rows: list[Row]) -> list[Finding]:
