@@ -17,7 +17,7 @@ from genevote.io.layers import chosen_layer
 from genevote.io.matrix import Matrix, Request
 
 LABELS = re.compile(
-    r"y|lab(els?)?|class(es)?|gnd|targets?|.+[._](y|cl|class|labels?)", re.IGNORECASE
+    r"y|lab(els?)?|class(es)?|gnd|targets?|.+[._](y|cl|class(es)?|labels?)", re.IGNORECASE
 )
 VALUES = re.compile(r"x|(raw.?)?counts|exprs", re.IGNORECASE)
 MUCH_SMALLER = 0.25  # a table with less than this share of the largest's cells describes it
@@ -47,9 +47,12 @@ def read_bare(
     beside: Companions,
     request: Request,
 ) -> Matrix:
-    labels = [name for name in beside.vectors if LABELS.fullmatch(name)]
-    fitting = [name for name in labels if len(beside.vectors[name]) in values.shape]
-    if labels and not fitting:
+    labels = [name for name in beside.vectors if overlap([name], request.note_names)]
+    labels += [name for name in beside.vectors if LABELS.fullmatch(name) and name not in labels]
+    # A workspace may hold any `y`. Where the matrix has names, they are the better evidence.
+    lengths = [min(values.shape)] if all(names) else values.shape
+    fitting = [name for name in labels if len(beside.vectors[name]) in lengths]
+    if labels and not fitting and not any(names):
         raise InputError(
             f"Its '{labels[0]}' has {len(beside.vectors[labels[0]]):,} labels, but the matrix is "
             f"{values.shape[0]:,} × {values.shape[1]:,}. Save one label for each sample."
@@ -68,7 +71,7 @@ def read_bare(
         reason = Finding(f"{side} are in rows, going by the length of '{fitting[0]}'.")
         matrix = replace(matrix, findings=(reason, *matrix.findings[1:]))
     matrix = with_companions(matrix, beside)
-    labels = [name for name in fitting if name in matrix.sample_notes]
+    labels = [name for name in fitting if name in matrix.sample_notes and LABELS.fullmatch(name)]
     return replace(matrix, label=labels[0] if len(labels) == 1 else None)
 
 

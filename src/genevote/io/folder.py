@@ -74,8 +74,7 @@ def read(dataset: str, request: Request, others: Collection[Path]) -> Matrix:
         with files.reading(gdc_sheet):
             matrix = gdc.with_barcodes(matrix, table)
     findings = [Finding(f"Read {len(found):,} files, such as {found[0].path.name}.")]
-    if passed_over:
-        findings.append(Finding(f"Not samples: the files {first_few(passed_over)}."))
+    findings += passed_over
     matrix = replace(matrix, findings=(*findings, *matrix.findings))
     with files.reading(Path(name_of(dataset))):
         return files.checked_matrix(matrix, request)
@@ -113,18 +112,18 @@ def _of_one_kind(found: list[SampleFile], dataset: str) -> list[SampleFile]:
     return [file for file in found if not file.is_of_transcripts] or found
 
 
-def _passed_over(paths: list[Path], found: list[SampleFile], options: FileOptions) -> list[str]:
-    """The other files' names. One that is named like the samples must not be lost in silence."""
+def _passed_over(paths: list[Path], found: list[SampleFile], options: FileOptions) -> list[Finding]:
+    """Names the other files. One that is named like the samples must not be lost in silence."""
     taken = {file.path for file in found}
     suffixes = {files.suffix(path) for path in taken}
     others = [path for path in paths if path not in taken]
-    for path in others:
-        if files.suffix(path) in suffixes:
-            with files.reading(path):
-                files.check_start(path)
-                sample_files.recognised(path, options.encoding)
-    ranked = sorted(others, key=lambda path: files.suffix(path) not in suffixes)
-    return list(dict.fromkeys(path.name for path in ranked))
+    alike = [path for path in others if files.suffix(path) in suffixes]
+    for path in alike:
+        with files.reading(path):
+            files.check_start(path)
+            sample_files.recognised(path, options.encoding)
+    names = first_few(dict.fromkeys(path.name for path in [*alike, *others]))
+    return [Finding(f"Not samples: the files {names}.", warning=bool(alike))] if others else []
 
 
 def _stacked(found: Sequence[SampleFile], options: FileOptions) -> Matrix:
@@ -173,7 +172,10 @@ def _refuse_two_scales(paths: list[Path], measured: list[Measured]) -> None:
 def _no_samples(dataset: str, paths: list[Path]) -> InputError:
     if not paths:
         return InputError(f"{dataset} holds no files.")
-    # The largest, of which cBioPortal's expression table is one.
+    if len({files.suffix(path) for path in paths}) == 1:  # such as a series' CEL files
+        with files.reading(paths[0]):
+            files.check_start(paths[0])
+    # cBioPortal's tables of expression first, and then the largest.
     likely = sorted(paths, key=lambda path: ("mrna" not in path.name, -path.stat().st_size))
     return InputError(
         f"No file of {dataset} is one sample's table from HTSeq, STAR, Salmon, RSEM or NanoString. "
