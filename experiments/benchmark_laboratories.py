@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from genevote import AutoClassifier, PortableClassifier, load_cohort
 from genevote.config.compose import compose_run
-from genevote.estimators.moderated_t import marker_order
+from genevote.estimators.moderated_t import Markers
 from genevote.evaluation.splits import outer_splits
 from genevote.models.steps import call
 
@@ -55,7 +55,8 @@ def top_scoring_pairs(training, X):
 def per_gene_matching(training, X):
     """Each cohort's genes standardised by themselves, and a regression on the best markers."""
     values, size = standardised_logs(training.X), GENES_A_CLASS * len(training.classes)
-    genes = values.columns[marker_order(values.to_numpy(), training.codes, moderation=0)[:size]]
+    order = Markers.of(values.to_numpy(), training.codes, moderation=0).order()
+    genes = values.columns[order[:size]]
     fitted = LogisticRegression(C=0.1, class_weight="balanced").fit(values[genes], training.y)
     return fitted.predict(standardised_logs(X)[genes])
 
