@@ -133,8 +133,9 @@ def test_layer_names_another_column():
     (path,) = write_all("{}.tab", star, ["S0"])
     assert "layer=stranded_second has its own counts" in findings(gv.load_cohort(path))
     assert (gv.load_cohort(path, layer="stranded_second").raw == 2).all()
-    with pytest.raises(gv.InputError, match="layer= would have no effect"):
-        gv.load_cohort(write("t.csv", X.to_csv()), layer="tpm")
+    for dataset in (write("t.csv", X.to_csv()), "colon"):
+        with pytest.raises(gv.InputError, match="layer= would have no effect"):
+            gv.load_cohort(dataset, layer="tpm")
 
 
 def test_genes_go_before_transcripts_and_logs_are_passed_over():

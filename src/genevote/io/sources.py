@@ -22,7 +22,7 @@ from genevote.io.join import join_by_id
 from genevote.io.limits import check_size
 from genevote.io.matrix import Matrix, Request, refuse_infinite
 from genevote.io.memory import Source
-from genevote.io.options import CohortOptions, FileOptions
+from genevote.io.options import VALUE_KEYS, CohortOptions, FileOptions
 
 
 def read_samples(source: Source, options: FileOptions, known_genes: Collection[str]) -> Cohort:
@@ -134,6 +134,8 @@ def _read_matrix(dataset: Source, request: Request) -> Matrix:
         memory.refuse_file_keys(dataset, request.options)
         return memory.read_matrix(dataset, request)
     if dataset in CATALOGUE:
+        for key in request.options.model_dump(include=set(VALUE_KEYS), exclude_none=True):
+            raise InputError(f"{key}= would have no effect on {dataset}. Leave it out.")
         return read_catalogue(dataset)
     if folder.is_folder_or_glob(dataset):
         named = request.options.model_dump(include={"sheet", "annotation"}, exclude_none=True)
