@@ -63,10 +63,13 @@ def test_a_sample_may_have_some_gaps_besides(model):
     assert (calls["predicted"] == TRUTH)[1:].mean() > 0.9
 
 
-def test_a_missing_gene_favours_no_class():
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_a_missing_gene_favours_no_class(n_classes):
+    world = simulated(80, 200, n_classes, shift=3)
     levels = np.random.default_rng(0).normal(0, 1.5, 200)
-    model = PortableClassifier().fit(WORLD.X + levels, WORLD.y).model_
-    np.testing.assert_allclose(model.scorer.apply(np.full((1, 32), np.nan)), 0.5)
+    model = PortableClassifier().fit(world.X + levels, world.y).model_
+    nothing = np.full((1, len(model.panel)), np.nan)
+    np.testing.assert_allclose(model.scorer.apply(nothing), 1 / n_classes)
 
 
 def test_a_panel_that_is_nearly_all_tied_gets_no_call(model):

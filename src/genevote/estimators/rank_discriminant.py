@@ -19,6 +19,7 @@ from genevote.models.scaling import filled
 SHIFT_AMONG_ALL, SHIFT_IN_PANEL = 0.15, 0.2
 # The shares of the covariances between genes that are kept, as few samples or studies show them.
 TRUST_WITHIN, TRUST_BETWEEN = 0.3, 0.5
+ROUNDING = 1e-9  # the classes' differences sum to 0 but for this
 SLOPE = 0.3  # with those shares, correlated genes count too often, and the scores are too sure
 
 
@@ -67,11 +68,24 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     )
     coefficients = np.linalg.solve(covariance, (means.classes - means.centre).T).T
     intercepts = -(coefficients * (means.classes + means.centre)).sum(axis=1) / 2
-    usual_signs = [
+    linear = Linear(coefficients, intercepts, SLOPE)
+    mean_signs = [
         StudyMeans.of(_expected_signs(ranks, gene), codes, studies).centre
         for gene in range(len(genes))
     ]
-    return RankScorer(np.array(usual_signs), Linear(coefficients, intercepts, SLOPE))
+    shifts = _shifts_to_a_tie(linear, means)
+    return RankScorer(np.array(mean_signs) + 2 * np.subtract.outer(shifts, shifts), linear)
+
+
+def _shifts_to_a_tie(linear: Linear, means: StudyMeans) -> Floats:
+    """From the mean ranks to those that give every class the same score.
+
+    Gaps draw a sample towards these. The mean itself favours the least distinct of three classes.
+    """
+    scores = linear.coefficients @ means.centre + linear.intercepts
+    differences = (means.classes - means.centre).T
+    parts = np.linalg.lstsq(linear.coefficients @ differences, scores.mean() - scores, ROUNDING)[0]
+    return differences @ parts
 
 
 def _sample_ranks(X: Floats) -> tuple[Floats, Floats]:
