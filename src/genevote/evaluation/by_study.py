@@ -37,6 +37,16 @@ class ScoredByStudy(Scored):
         return {metric: self._mean(metric, value) for metric, value in self.values.items()}
 
     @cached_property
+    def sensitivities(self) -> dict[str, Estimate]:
+        means = {}
+        for name, pooled in self._pooled.sensitivities.items():
+            rates = (study.sensitivities for study in self.studies.values())
+            parts = [rate[name] for rate in rates if name in rate]
+            value = float(np.mean([part.value for part in parts]))
+            means[name] = _mean_of(parts, value, (0, 1)) if len(parts) > 1 else pooled
+        return means
+
+    @cached_property
     def worst(self) -> tuple[str, float]:
         """The study with the lowest mean recall of the classes that it has, and that recall."""
         scores = {name: float(np.nanmean(self._recalls(s))) for name, s in self.studies.items()}
@@ -51,20 +61,24 @@ class ScoredByStudy(Scored):
         return metrics.class_scores(matrix)[0]
 
     def _mean(self, metric: str, value: float) -> Estimate:
-        """The studies' own doubts combined, or the spread between them if that is wider."""
         parts = [s.estimates[metric] for s in self.studies.values() if metric in s.estimates]
         if len(parts) < 2:
             whole = self._pooled.estimates[metric]
             return intervals.around(value, whole.low, whole.high)
-        scores, lows, highs = np.array([(p.value, p.low, p.high) for p in parts]).T
-        low = value - np.linalg.norm(scores - lows) / len(parts)
-        high = value + np.linalg.norm(highs - scores) / len(parts)
-        floor, top = metrics.bounds(metric, len(self.classes))
-        variance = intervals.corrected_variance(scores, 1 / (len(parts) - 1)) / (top - floor) ** 2
-        between = intervals.wilson((value - floor) / (top - floor), variance, np.inf)
-        low = min(max(low, floor), floor + (top - floor) * between.low)
-        high = max(min(high, top), floor + (top - floor) * between.high)
-        return intervals.around(value, low, high)
+        return _mean_of(parts, value, metrics.bounds(metric, len(self.classes)))
+
+
+def _mean_of(parts: list[Estimate], value: float, bounds: tuple[float, float]) -> Estimate:
+    """The studies' own doubts combined, or the spread between them if that is wider."""
+    scores, lows, highs = np.array([(p.value, p.low, p.high) for p in parts]).T
+    low = value - np.linalg.norm(scores - lows) / len(parts)
+    high = value + np.linalg.norm(highs - scores) / len(parts)
+    floor, top = bounds
+    variance = intervals.corrected_variance(scores, 1 / (len(parts) - 1)) / (top - floor) ** 2
+    between = intervals.wilson((value - floor) / (top - floor), variance, np.inf)
+    low = min(max(low, floor), floor + (top - floor) * between.low)
+    high = max(min(high, top), floor + (top - floor) * between.high)
+    return intervals.around(value, low, high)
 
 
 def scored_by_folds(

@@ -1,5 +1,6 @@
 """The unit of parallel work: every arm on one outer fold."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -37,6 +38,7 @@ class ArmFit:
     steps: list[Step] = field(default_factory=list)  # from the values of `genes` to a call
     normalise: Normalise | None = None  # what comes before those, on all genes
     gene_details: pd.DataFrame = field(default_factory=pd.DataFrame)  # by the gene's column
+    seconds: float = 0.0  # work that arms share counts for the first that needs it
 
 
 @contextmanager
@@ -58,12 +60,15 @@ def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
     with lean_fitting():
         by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
+            start = time.perf_counter()
             shared = ScaledSamples(training, scaler, inner_splitter(plan.cv.inner_folds, seed))
             for arm in arms:
                 try:
-                    fits[arm.name] = _fit_arm(arm, shared, plan, seed, test)
+                    fit = _fit_arm(arm, shared, plan, seed, test)
                 except FitError as error:
                     raise InputError(f"{arm.source}: It failed on a fold. {error}") from error
+                fits[arm.name] = replace(fit, seconds=time.perf_counter() - start)
+                start = time.perf_counter()
     return fits
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from genevote.arms.recipe import Params
@@ -13,8 +14,11 @@ from genevote.evaluation.by_study import ScoredByStudy
 from genevote.evaluation.intervals import Estimate
 from genevote.evaluation.permutation import PermutationTest
 from genevote.evaluation.scoring import Scored
+from genevote.evaluation.search import FAILED
 from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.models.model import Model
+
+PROGRESS = "search_progress"  # the one metric that has steps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,12 +66,14 @@ class ArmResult:
     metrics: dict[str, float]  # under the names that MLflow shows
     params: Params  # the final model's
     genes: pd.DataFrame
-    gene_sets: list[dict[str, object]]
+    gene_sets: list[dict[str, Any]]
     trials: pd.DataFrame
     remarks: list[str]
     model: Model
     panel_curve: pd.DataFrame  # empty, unless the recipe has one
     gives_vote_shares: bool  # in some fold, its `p_` values are those of a hard vote
+    fold_params: list[Params]
+    seconds: float  # of fitting, summed over all folds
 
     @property
     def predictions(self) -> pd.DataFrame:
@@ -85,6 +91,11 @@ class ArmResult:
     @property
     def coefficients(self) -> pd.DataFrame | None:
         return self.arm.load_recipe().coefficients(self.model)
+
+    @property
+    def search_progress(self) -> list[float]:
+        """After each trial, how far the best objective has fallen, as the mean over searches."""
+        return search_progress(self.trials)
 
     @property
     def references(self) -> pd.DataFrame | None:
@@ -156,6 +167,15 @@ class Comparison:
             return {}
         gain = result.scored.minus(self.arms[result.arm.baseline].scored, "roc_auc")
         return flattened({"roc_auc_gain": gain}) | {"roc_auc_gain_p": gain.p_value}
+
+
+def search_progress(trials: pd.DataFrame) -> list[float]:
+    if trials.empty:
+        return []
+    searches = trials.assign(search=(trials["trial"] == 0).cumsum())
+    objectives = searches.pivot(index="trial", columns="search", values="objective")
+    best = objectives.replace(FAILED, np.nan).cummin().ffill()
+    return (best.max() - best).mean(axis=1).fillna(0).tolist()
 
 
 def flattened(estimates: dict[str, Estimate]) -> dict[str, float]:

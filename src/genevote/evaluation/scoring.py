@@ -45,6 +45,17 @@ class Scored:
     def estimates(self) -> dict[str, Estimate]:
         return {metric: self._estimate(metric, value) for metric, value in self.values.items()}
 
+    @cached_property
+    def sensitivities(self) -> dict[str, Estimate]:
+        """Of each class that these samples have."""
+        found = {}
+        for code in np.unique(self.codes):
+            actual = (self.codes == code)[:, None]
+            hits = actual & (self.calls == code)[:, None]
+            (low,), (high,) = self._sampling.rate_limits(hits, actual)
+            found[self.classes[code]] = intervals.around(hits.sum() / actual.sum(), low, high)
+        return found
+
     def minus(self, other: "Scored", metric: str, comparisons: int = 1) -> Difference:
         """The paired difference from another arm that was scored on the same folds."""
         return intervals.paired_difference(

@@ -16,7 +16,7 @@ from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.metrics import selection_frequency, stability
 from genevote.evaluation.operating_point import assumed_shares
-from genevote.evaluation.results import ArmResult, flattened
+from genevote.evaluation.results import PROGRESS, ArmResult, flattened, search_progress
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.settings import ArmConfig, Plan, Targets
 from genevote.evaluation.splits import Split
@@ -58,6 +58,8 @@ def _arm_result(
     panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
     remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
     model = final_model(cohort, final, arm, targets)
+    trials = _trial_table(splits, fits, final)
+    progress = {PROGRESS: search_progress(trials)[-1]} if len(trials) else {}
     return ArmResult(
         arm=arm,
         scored=scored,
@@ -66,6 +68,7 @@ def _arm_result(
             "panel_size": float(len(model.panel)),
             "n_genes": float(np.median([len(panel) for panel in panels])),
             "stability": stability(panels, len(names)),
+            **progress,
         },
         params=final.params,
         genes=_gene_table(cohort, panels, final),
@@ -73,11 +76,13 @@ def _arm_result(
             {"repeat": split.repeat, "fold": split.fold, "genes": names[panel].tolist()}
             for split, panel in zip(splits, panels, strict=True)
         ],
-        trials=_trial_table(splits, fits, final),
+        trials=trials,
         remarks=[f"in {n} of {len(fits) + 1} fits, {remark}" for remark, n in remarks.items()],
         model=model,
         panel_curve=_panel_curve(cohort, splits, fits),
         gives_vote_shares=any(fit.gives_vote_shares for fit in fits),
+        fold_params=[fit.params for fit in fits],
+        seconds=sum(fit.seconds for fit in [*fits, final]),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from genevote.arrays import Floats, Ints
 from genevote.models.steps import Scorer
@@ -32,6 +33,11 @@ class Tree(Scorer):
 
     def rules(self) -> "Tree":
         return self
+
+    @property
+    def split_genes(self) -> Ints:
+        """The root's first."""
+        return pd.unique(self.genes[self.left != LEAF])
 
     def depth(self, node: int = 0) -> int:
         if self.left[node] == LEAF:
