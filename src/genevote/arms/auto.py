@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,13 @@ class LadderRecipe(Recipe):
     """The discriminant of the whole panel plus that of its first genes, which so weigh most."""
 
     scaler = staticmethod(compressed)
+    meanings: ClassVar[dict[str, str]] = {
+        "genes_per_class": "size of the panel, for each class",
+        "rungs": "with all, the first two genes a class count twice",
+        "moderation": "weight of the median gene's variance in each gene's own",
+        "trust": "share of the covariances between genes that is kept",
+        "max_genes": "limit on the panel",
+    }
 
     def keeps_samples(self, params: Params) -> bool:
         return False

@@ -1,6 +1,7 @@
 """The voting paper: five selectors vote on genes, and three classifiers on the class."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,6 +25,32 @@ MOST_VALUES_KEPT = 4_000_000  # a fitted vote holds its samples, and each inner 
 
 class EnsembleGenesRecipe(Recipe):
     """The genes of the five selectors' vote, for any classifier."""
+
+    paper = (
+        "The voting paper, whose ensemble feature selection method is efsm for short, is "
+        "“Cancer Classification Utilizing Voting Classifier with Ensemble Feature Selection Method "
+        "and Transcriptomic Data”."
+    )
+    meanings: ClassVar[dict[str, str]] = {
+        "pca_components": "principal components, each of which votes for a gene",
+        "rfe_genes": "genes that SVM-RFE votes for",
+        "rfe_step": "share of the genes that SVM-RFE drops a round",
+        "redundancy_threshold": "correlation above which a gene is redundant",
+        "ridge_rule": "which ridge coefficients get a vote",
+        "ridge_alpha": "ridge penalty",
+        "ridge_genes": "genes that ridge regression votes for",
+        "variance_genes": "genes that the variance filter votes for",
+        "min_votes": "votes of the five that a gene needs",
+        "voting": "hard counts calls, and soft averages probabilities",
+        "weight_svm": "weight of the SVM; the paper gives 3, 2 and 1 by accuracy",
+        "weight_knn": "weight of the nearest neighbours, likewise",
+        "weight_tree": "weight of the tree, likewise",
+        "svm_c": "the SVM's C",
+        "svm_gamma_factor": "the SVM's gamma, as a multiple of the default",
+        "n_neighbors": "nearest neighbours",
+        "max_depth": "limit on the tree's depth",
+        "class_weight": "weights of the classes",
+    }
 
     def voters(self, params: Params) -> dict[str, Selector]:
         return {

@@ -1,6 +1,7 @@
 """The correlation paper: a filter on |r| with the label, then a tree."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +13,22 @@ from genevote.estimators.tree import TreeClassifier
 
 
 class CorrelationRecipe(Recipe):
+    paper = (
+        "The correlation paper, whose filter on Pearson's correlation coefficient is pcc for "
+        "short, is “An Efficient Cancer Classification Model Using Microarray and High-Dimensional "
+        "Data”."
+    )
+    meanings: ClassVar[dict[str, str]] = {
+        "threshold": "correlation with the label that a gene needs",
+        "max_depth": "limit on the tree's depth",
+        "grid_min_depth": "lowest depth in the paper's grid search",
+        "grid_max_depth": "highest depth in it",
+        "grid_folds": "its folds",
+        "min_samples_leaf": "fewest samples in a leaf",
+        "criterion": "measure of a split's quality",
+        "class_weight": "weights of the classes",
+    }
+
     def selector(self, params: Params) -> TargetCorrelationSelector:
         return TargetCorrelationSelector(threshold=params["threshold"])
 

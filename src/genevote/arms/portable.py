@@ -1,6 +1,7 @@
 """A model for another laboratory: it needs only the order of a short panel's genes."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,10 @@ from genevote.models.scaling import unchanged
 
 class PortableRecipe(Recipe):
     scaler = staticmethod(unchanged)  # a training mean in a gap would be on one study's scale
+    meanings: ClassVar[dict[str, str]] = {
+        "genes_per_class": "size of the panel, for each class",
+        "max_genes": "limit on the panel",
+    }
 
     def keeps_samples(self, params: Params) -> bool:
         return False

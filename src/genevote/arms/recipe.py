@@ -1,6 +1,6 @@
 """The contract of an arm's module."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,8 @@ class Recipe:
     scaler = staticmethod(min_max)  # arms with the same scaler share their folds' scores
     is_built_in = True  # it fits any matrix, and its models can always be stored
     chooses_genes = True  # and so can obey `max_genes` and `include`
+    paper = ""  # the one whose method it is
+    meanings: ClassVar[dict[str, str]] = {}  # of its parameters, for the report
 
     def selector(self, params: Params) -> Selector | None:
         """The arm's selector, or `None` to keep every gene."""
