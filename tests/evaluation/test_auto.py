@@ -93,12 +93,14 @@ def test_planted_genes_beat_random_ones_and_are_described():
     assert (best["direction"], best["fold_frequency"]) == ("higher in class_1", 1)
 
 
-def test_a_wrong_label_is_a_suspect():
+@pytest.mark.parametrize("keys", [{}, {"sensitivity": 0.6, "prevalence": 0.01}])
+def test_a_wrong_label_is_a_suspect_wherever_the_cut_off_lies(keys):
     cohort = simulated(shift=4)
     y = cohort.y.copy()
     y["s5"] = "class_1" if y["s5"] == "class_0" else "class_0"
-    result = compare(Cohort(cohort.X, y), arms=["auto"], n_jobs=1)
-    assert suspect_labels(result.challenger.scored)["sample"].tolist() == ["s5"]
+    result = compare(Cohort(cohort.X, y), arms=["auto"], n_jobs=1, **keys)
+    arm = result.challenger
+    assert suspect_labels(arm.scored, arm.model)["sample"].tolist() == ["s5"]
 
 
 def test_differences_from_the_challenger_are_corrected_for_their_number():

@@ -120,7 +120,7 @@ def test_the_auc_is_shown_with_its_interval():
     text = f"0.850 ({auc.low:.3f}–{auc.high:.3f})"
     row = {"arm": "a", "panel_size": 1, "stability": 1, **flattened(result.estimates)}
     assert readable_arms(pd.DataFrame([row]))["AUC"].item() == text
-    assert text in roc_figure({"a": result}).axes[0].get_legend().get_texts()[0].get_text()
+    assert text in roc_figure({"a": result}).legends[0].get_texts()[0].get_text()
 
 
 def test_intervals_cover_in_a_small_simulation():

@@ -1,14 +1,28 @@
+import io
 import shutil
+import unicodedata
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
-from support import QUICK, quick_keys, simulated, succeeds, write_cohort
+from pypdf import PdfReader
+from support import laboratory, quick_keys, simulated
 
 from genevote import compare
-from genevote.reporting.report_text import tree_rules
+from genevote.evaluation.known_patients import patient_table
+from genevote.evaluation.new_samples import validate
+from genevote.evaluation.results import flattened
+from genevote.reporting import labels, tuning
+from genevote.reporting.numbers import Scores
+from genevote.reporting.report import write_report
+from genevote.reporting.report_text import panel_sentence, tree_rules
+from genevote.reporting.validation_report import write_validation_report
 
 MARKUP = "<img src=x onerror=alert(1)><b>$x_{$</b>"
+LONG = "Carcinoma_poorly_differentiated_of_unknown_primary_"
+FACTS = {"Date": "2001-02-03", "Run": "0123456789abcdef" * 2, "Model": "its-name"}
 
 
 @pytest.fixture(scope="module")
@@ -21,31 +35,106 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=quiet)
 
 
-@pytest.mark.parametrize("n_classes", [2, 11])
-def test_the_report_in_a_browser(workspace, browser, n_classes):
-    cohort = simulated(66, n_classes=n_classes, shift=3)
-    X = cohort.X.rename(columns={"g0": "<script>alert(2)</script>"})
-    write_cohort(replace(cohort, X=X, y=cohort.y.replace("class_0", MARKUP)), "t.csv")
-    succeeds("run", "dataset=t.csv", "label=type", "permutations=1", *QUICK)
-    report = workspace.artifact(workspace.runs("tags.dataset = 't.csv'")[0], "report.html")
+def awkward(n_classes, seed=0):
+    cohort = simulated(66, 240, n_classes, shift=3, seed=seed)
+    X = cohort.X.rename(columns={"g0": "<script>alert(2)</script>", "g3": LONG + "gene"})
+    y = cohort.y.str.replace("class_", LONG).replace(LONG + "0", MARKUP)
+    return replace(cohort, X=X, y=y, name=LONG + "cohort.csv", checked_genes=frozenset(X))
 
-    page, requests, dialogs = browser.new_page(viewport={"width": 700, "height": 900}), [], []
+
+def opened(browser, folder):
+    """The page's text, and that of its print on A4 without any spaces. It must fit a phone."""
+    page, requests, dialogs = browser.new_page(viewport={"width": 390, "height": 800}), [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
-    page.goto(report.as_uri())
-    assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
-    assert not dialogs
-    text = page.inner_text("body")
-    assert MARKUP in text
-    assert "will score a little lower on new data" in text
-    assert (
-        f"call {workspace.arm_run('auto').data.metrics['accuracy']:.0%} right"
-        in page.inner_text("#answer")
-    )
-    widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
-    assert len(widths) == len(list(report.with_name("figures").glob("*.png"))) == 10
-    assert min(widths) > 300
-    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+    address = (folder / "report.html").as_uri()
+    page.goto(address)
+    assert [url for url in requests if not url.startswith("data:")] == [address] and not dialogs
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    # Drawn at their own size, so that their text is as large as it was made.
+    widths = page.eval_on_selector_all("img", "images => images.map(image => image.width)")
+    assert widths == [346] * len(list((folder / "figures").glob("*.png")))
+    targets = page.eval_on_selector_all("a", "links => links.map(link => link.hash)")
+    assert all(page.query_selector(target) for target in targets)
+    printed = PdfReader(io.BytesIO(page.pdf(format="A4")))
+    return page, squeezed("".join(sheet.extract_text() for sheet in printed.pages))
+
+
+def squeezed(text):
+    return "".join(unicodedata.normalize("NFKC", text).split())  # which also parts ligatures
+
+
+@pytest.fixture(scope="module")
+def two_classes():
+    cohort = awkward(2)
+    age = np.random.default_rng(0).normal(60, 9, 66)
+    cohort = replace(cohort, covariates=pd.DataFrame({"age": age}, cohort.X.index))
+    arms = ["auto", "efsm_paper", "efsm_tuned"]
+    return compare(cohort, **quick_keys(arms=arms, permutations=1, sensitivity=0.8, prevalence=0.1))
+
+
+@pytest.fixture(scope="module")
+def eleven_classes():
+    keys = quick_keys(arms=["pcc_paper", "pcc_tuned"], pcc={"threshold": 0.0, "max_depth": 3})
+    return compare(awkward(11), **keys)
+
+
+@pytest.mark.parametrize("which", ["two_classes", "eleven_classes"])
+def test_the_report_fits_a_phone_and_prints_whole(request, browser, tmp_path, which):
+    result = request.getfixturevalue(which)
+    write_report(result, tmp_path, FACTS)
+    page, printed = opened(browser, tmp_path)
+    challenger, answer = result.challenger, page.inner_text("#answer")
+    assert f"call {challenger.metrics['accuracy']:.0%} right" in answer
+    expected = [*FACTS.values(), *result.cohort.classes, *challenger.model.panel, "paper"]
+    for arm in result.arms.values():
+        rows = tuning.settings(arm).to_dict("records")
+        assert [row["setting"] for row in rows] == list(arm.params)
+        expected += [row["setting"] + row["meaning"] + row["final model"] for row in rows]
+        expected.append(tree_rules(arm.model) or "")
+    # A page's end may fall within a tree.
+    lines = [line for text in expected for line in text.splitlines()]
+    assert [line for line in lines if squeezed(line) not in printed] == []
+    if which == "eleven_classes":  # a tree of depth 3 has eight leaves at most
+        assert answer.count("pcc_tuned fails on") >= 3 and "it finds 0 of 6" in answer
+    else:
+        assert "PPV" in answer and "age" in page.inner_text("#methods")
+
+
+def test_a_validations_report(browser, tmp_path, eleven_classes):
+    model, training = eleven_classes.challenger.model, patient_table(awkward(11))[:0]
+    result = validate(model, awkward(11, seed=1), None, training)
+    evidence = [Scores("Here", flattened(result.scored.estimates))]
+    write_validation_report(result, model, evidence, MARKUP, LONG, FACTS, tmp_path)
+    page, printed = opened(browser, tmp_path)
+    assert f"The validation failed: {MARKUP}" in page.inner_text("#answer")
+    assert all(squeezed(text) in printed for text in [*model.panel, *model.classes])
+
+
+def test_twins_are_set_side_by_side_in_one_unit(two_classes):
+    (pair,) = tuning.pairs(two_classes)
+    table = pair.table.set_index("setting")
+    tuned = two_classes.arms["efsm_tuned"].params
+    assert table.loc["rfe_genes", "efsm_paper"] == "120"  # the paper's half of 240
+    assert table.loc["rfe_genes", "efsm_tuned"] == str(tuned["rfe_genes"])
+    assert sorted(table["efsm_paper"].filter(like="weight_")) == ["1", "2", "3"]
+    assert table.loc["max_depth", "its folds"] == "always 2"
+    assert "ridge_rule" in pair.changed and "rfe_step" not in pair.changed
+
+
+def test_a_tree_uses_the_genes_that_it_splits_on(eleven_classes):
+    model = eleven_classes.arms["pcc_paper"].model
+    count = len({line.split("--- ")[1].split()[0] for line in tree_rules(model).splitlines()}) - 1
+    assert f"splits on {count} genes" in panel_sentence(model)
+    assert f"240 (tree: {count})" in repr(eleven_classes)
+    assert labels.class_ticks(model.classes) == [str(number) for number in range(1, 12)]
+
+
+def test_a_genes_direction_is_taken_within_studies():
+    studies = {"a": laboratory([24, 8], "ratios"), "b": laboratory([8, 24], "intensities")}
+    genes = compare(studies=studies, **quick_keys(arms=["portable"])).challenger.genes
+    found = genes.set_index("gene")["direction"]
+    assert found[["g0", "g1"]].tolist() == ["higher in pos", "lower in pos"]
 
 
 def test_the_trees_rules_are_in_the_units_of_the_data():

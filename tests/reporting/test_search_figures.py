@@ -8,7 +8,7 @@ from optuna.distributions import CategoricalDistribution, FloatDistribution
 
 from genevote.evaluation.search import FAILED
 from genevote.reporting.page import png
-from genevote.reporting.search_figures import parameter_importance, search_figure
+from genevote.reporting.search_figures import parameter_importance, search_figures
 
 SPACE = {
     "logisticregression__fit_intercept": CategoricalDistribution([False, True]),
@@ -40,9 +40,11 @@ def importance(trials):
 
 
 def texts(trials, space):
-    figure = search_figure(SimpleNamespace(trials=trials), space)
-    png(figure)
-    return {text.get_text() for text in figure.findobj(lambda part: hasattr(part, "get_text"))}
+    shown = set()
+    for figure in search_figures(SimpleNamespace(trials=trials), space).values():
+        png(figure)
+        shown |= {text.get_text() for text in figure.findobj(lambda x: hasattr(x, "get_text"))}
+    return shown
 
 
 def test_a_decisive_choice_has_most_importance_though_the_sampler_keeps_to_it():
@@ -69,6 +71,6 @@ def test_a_trial_that_could_not_be_fitted_is_left_out():
     space = dict(list(SPACE.items())[:2])
     trials = searched(space, lambda _, c: 0.01 * abs(np.log10(c)))
     trials.loc[~trials["logisticregression__fit_intercept"], "objective"] = FAILED
-    history, shares, _ = search_figure(SimpleNamespace(trials=trials), space).axes
-    assert history.get_ylim()[1] < FAILED
-    assert shares.get_yticklabels()[0].get_text() == "logisticregression__C"
+    history, shares, _ = search_figures(SimpleNamespace(trials=trials), space).values()
+    assert history.axes[0].get_ylim()[1] < FAILED
+    assert shares.axes[0].get_yticklabels()[0].get_text() == "logisticregression__\nC"

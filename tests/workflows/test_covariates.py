@@ -41,7 +41,9 @@ def test_genes_with_a_signal_add_to_the_covariates(result):
     assert both["roc_auc_gain"] == pytest.approx(both["roc_auc"] - alone["roc_auc"])
     assert both["roc_auc_gain"] > 0.03 and alone["roc_auc"] > 0.75
     assert not result.arms["clinical"].model.genes and not result.arms["auto"].model.covariates
-    assert "age (a number; 8 gaps), grade (high, low, mid; 10 gaps)" in findings(result.cohort)
+    assert "age (a number; 8 missing), grade (high, low, mid; 10 missing)" in findings(
+        result.cohort
+    )
 
 
 def test_genes_of_pure_noise_add_nothing():

@@ -37,7 +37,7 @@ def with_covariates(cohort: Cohort, names: list[str] | None) -> Cohort:
         values, _ = coded(cells, levels)
         if cohort.y is not None:
             _refuse_the_label(cohort, str(name), values, is_numeric=not levels)
-        gaps = f"; {count:,} gaps" if (count := int(np.isnan(values).sum())) else ""
+        gaps = f"; {count:,} missing" if (count := int(np.isnan(values).sum())) else ""
         described.append(f"{name} ({first_few(levels, 6) or 'a number'}{gaps})")
     return cohort.noting(Finding(f"Covariates: {', '.join(described)}.", topic=TOPIC))
 

@@ -3,12 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from genevote.arrays import Ints
+from genevote.arrays import Floats, Ints
 from genevote.cohort.cohort import Cohort
+from genevote.cohort.studies import STUDY
 from genevote.evaluation.scoring import Scored
+from genevote.models.model import Model
 from genevote.models.scaling import standard
 
 NEARLY_ALWAYS = 0.9
+
+
+def standardised(cohort: Cohort, genes: Ints) -> Floats:
+    """Joined studies have scales of their own, so each is first centred between its classes."""
+    values = cohort.values[:, genes]
+    if cohort.folds is not None and cohort.folds.name == STUDY:
+        for rows in cohort.folds.groupby(cohort.folds.to_numpy()).indices.values():
+            own = standard(values[rows]).apply(values[rows])
+            values[rows] = own - pd.DataFrame(own).groupby(cohort.codes[rows]).mean().mean().values
+    return standard(values).apply(values)
 
 
 def gene_effects(cohort: Cohort, genes: Ints) -> dict[str, np.ndarray]:
@@ -16,8 +28,7 @@ def gene_effects(cohort: Cohort, genes: Ints) -> dict[str, np.ndarray]:
 
     It is taken from all samples, so for genes that were chosen on them it errs on the high side.
     """
-    values = cohort.values[:, genes]
-    values = standard(values).apply(values)
+    values = standardised(cohort, genes)
     named = [cohort.positive_class] if cohort.positive_class else cohort.classes
     members = np.array(cohort.labels) == np.array(named)[:, None]
     inside, total = members.sum(axis=1, keepdims=True), len(values)
@@ -33,10 +44,15 @@ def gene_effects(cohort: Cohort, genes: Ints) -> dict[str, np.ndarray]:
     }
 
 
-def suspect_labels(scored: Scored) -> pd.DataFrame:
+def suspect_labels(scored: Scored, model: Model) -> pd.DataFrame:
     """Samples that are called wrongly in nearly every repeat, the most confidently wrong first."""
+    calls = scored.calls
+    if model.threshold is not None:  # which calls many samples wrongly on purpose
+        shares = 1 if model.class_shares is None else model.class_shares
+        calls = (scored.probabilities / shares).argmax(axis=1)
     rows = scored.predictions.assign(
-        wrong=scored.codes != scored.calls,
+        predicted=np.array(scored.classes)[calls],
+        wrong=scored.codes != calls,
         p_label=scored.probabilities[np.arange(len(scored.codes)), scored.codes],
     )
     counts = rows.groupby("sample", sort=False)["wrong"].agg(["mean", "size"])

@@ -8,7 +8,10 @@ from genevote.cohort.cohort import Cohort
 from genevote.evaluation.by_study import ScoredByStudy
 from genevote.evaluation.metrics import confusion
 from genevote.evaluation.results import Comparison
+from genevote.models.model import Model
+from genevote.models.tree import Tree
 from genevote.reporting import clinical_text
+from genevote.reporting.classes import failing_classes
 from genevote.reporting.numbers import auc_interval, percent_interval
 
 
@@ -41,6 +44,23 @@ def readable_arms(table: pd.DataFrame) -> pd.DataFrame:
         for _, row in table.iterrows()
     )
     return readable.loc[:, (readable != "").any()]
+
+
+def arms_table(comparison: Comparison) -> pd.DataFrame:
+    """The same for one run, where a tree says how many of its genes it splits on."""
+    table = readable_arms(comparison.table)
+    for row, result in enumerate(comparison.arms.values()):
+        if (genes := split_genes(result.model)) is not None:
+            table.loc[row, "genes"] += f" (tree: {len(genes)})"
+    return table
+
+
+def split_genes(model: Model) -> list[str] | None:
+    """Those that its calls rest on, if it is a lone tree."""
+    if not isinstance(model.scorer, Tree):
+        return None
+    panel = model.panel
+    return [panel[gene] for gene in model.scorer.split_genes]
 
 
 def readable_differences(comparison: Comparison) -> pd.DataFrame:
@@ -95,10 +115,11 @@ def called_right(scored: ScoredByStudy, name: str) -> str:
 
 
 def describe_comparison(comparison: Comparison) -> str:
-    lines = [
-        text_table(readable_arms(comparison.table)),
-        "Scores are from outer test folds, with 95% intervals.",
-    ]
+    return "\n".join([text_table(arms_table(comparison)), *comparison_notes(comparison)])
+
+
+def comparison_notes(comparison: Comparison) -> list[str]:
+    lines = ["Scores are from outer test folds, with 95% intervals. Genes are the final model's."]
     if comparison.table["twin"].notna().any():
         lines[-1] += " Differences are in accuracy."
     if studies := describe_studies(comparison):
@@ -107,9 +128,10 @@ def describe_comparison(comparison: Comparison) -> str:
         for verdict, arms in differences.groupby("verdict")["arm"]:
             lines.append(f"Against {comparison.plan.challenger}, {verdict}: {', '.join(arms)}.")
     lines += [*clinical_text.operating_point(comparison), *clinical_text.added_value(comparison)]
-    lines += [f"Warning: {caveat}" for caveat in comparison.cohort.caveats]
+    failing = failing_classes(comparison.challenger.scored, comparison.plan.challenger)
+    lines += [f"Warning: {text}" for text in [*comparison.cohort.caveats, *failing]]
     if comparison.permutation_test:
         lines.append(describe_permutations(comparison))
     for name, result in comparison.arms.items():
         lines += [f"Note: {name}: {remark}." for remark in result.remarks]
-    return "\n".join(lines)
+    return lines

@@ -5,35 +5,43 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from genevote.cohort.cohort import Cohort
-from genevote.models.scaling import standard
-from genevote.reporting import plots
+from genevote.evaluation.insight import standardised
+from genevote.reporting import labels, plots
 
-
-def gene_titles(genes: pd.DataFrame) -> list[str]:
-    """Each gene's symbol with its id, or the id alone."""
-    symbols = genes["symbol"] if "symbol" in genes else [""] * len(genes)
-    return [f"{s} ({g})" if s else g for g, s in zip(genes["gene"], symbols, strict=True)]
+ROW_INCHES, FARTHEST = 0.135, 2.5
 
 
 def heat_map(cohort: Cohort, genes: pd.DataFrame) -> Figure:
     genes = genes.sort_values(["direction", "effect_size"])
-    values = cohort.values[:, cohort.X.columns.astype(str).get_indexer(genes["gene"])]
+    values = standardised(cohort, cohort.X.columns.astype(str).get_indexer(genes["gene"]))
     values = values[np.argsort(cohort.codes, kind="stable")]
-    many = len(cohort.classes) > 3
-    figure, (ax,) = plots.panels(1, (9, (2 if many else 1) + max(0.19 * len(genes), 1)))
-    image = ax.imshow(
-        standard(values).apply(values).T,
+    pairs = zip(genes["gene"], _symbols(genes), strict=True)
+    names = [plots.plain(symbol or gene, labels.TICK_LETTERS) for gene, symbol in pairs]
+    ticks = [plots.plain(tick) for tick in labels.class_ticks(cohort.classes)]
+    is_slanted = len(ticks) > 2 and max(map(len, ticks)) > 2
+    below = labels.label_inches(ticks) if is_slanted else 0.3
+    height = max(ROW_INCHES * len(genes), 0.5)
+    figure, ax = plots.tile(height, "Red is high", left=labels.label_inches(names), below=below)
+    ax.imshow(
+        values.T,
         aspect="auto",
         cmap="RdBu_r",
-        vmin=-2.5,
-        vmax=2.5,
+        vmin=-FARTHEST,
+        vmax=FARTHEST,
         interpolation="nearest",
     )
     sizes = np.bincount(cohort.codes)
     ends = np.cumsum(sizes) - 0.5
     ax.vlines(ends[:-1], -0.5, len(genes) - 0.5, color="black", lw=1)
-    slant = {"rotation": 45, "ha": "right", "size": 8} if many else {}
-    ax.set_xticks(ends - sizes / 2, [plots.plain(name) for name in cohort.classes], **slant)  # type: ignore[arg-type]
-    ax.set_yticks(range(len(genes)), [plots.plain(title) for title in gene_titles(genes)], size=8)
-    figure.colorbar(image, label="standard deviations", fraction=0.03)
+    ax.set_xticks(ends - sizes / 2, ticks, rotation=90 if is_slanted else 0, size=8)
+    # As plain text, since a tick costs several times as much to draw.
+    for row, name in enumerate(names):
+        ax.text(
+            -0.02, row, name, ha="right", va="center", size=8, transform=ax.get_yaxis_transform()
+        )
+    ax.set_yticks([])
     return figure
+
+
+def _symbols(genes: pd.DataFrame) -> list[str]:
+    return genes["symbol"].fillna("").tolist() if "symbol" in genes else [""] * len(genes)

@@ -40,7 +40,7 @@ def warnings_of(findings: Iterable[Finding]) -> list[str]:
 
 
 def comparison_summary(comparison: Comparison) -> Summary:
-    table = console.readable_arms(comparison.table)
-    below_table = console.describe_comparison(comparison).removeprefix(console.text_table(table))
-    lines = [*below_table.strip().splitlines(), *warnings_of(comparison.cohort.findings)]
-    return Summary(console.describe_cohort(comparison.cohort), [table], lines)
+    lines = [*console.comparison_notes(comparison), *warnings_of(comparison.cohort.findings)]
+    return Summary(
+        console.describe_cohort(comparison.cohort), [console.arms_table(comparison)], lines
+    )

@@ -1,6 +1,6 @@
 """A metric with its interval, as text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -57,3 +57,20 @@ def readable_metrics(row: Row) -> dict[str, str]:
         **{title: interval(row, name, form) for name, (title, form) in NUMBERS.items()},
     }
     return {title: text for title, text in texts.items() if text}
+
+
+def scores_table(evidence: Sequence[Scores]) -> pd.DataFrame:
+    """A row a metric, and a column for each piece of evidence."""
+    columns = [pd.Series(readable_metrics(s.metrics), name=s.title, dtype=object) for s in evidence]
+    return pd.concat(columns, axis=1).fillna("").reset_index(names="with 95% intervals")
+
+
+def rounded(setting: object) -> str:
+    """A setting for display.
+
+    >>> [rounded(value) for value in (0.123456, 1000.0, 5490, None, "hard")]
+    ['0.123', '1000', '5490', 'None', 'hard']
+    """
+    if isinstance(setting, float):
+        return f"{setting:.3g}" if abs(setting) < 100 else f"{setting:.0f}"
+    return str(setting)

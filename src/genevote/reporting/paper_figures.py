@@ -46,6 +46,7 @@ def voting_figures(
             positive = 1 if len(classes) == 2 else None
             curves[classifier] = plots.mean_roc(codes, np.eye(len(classes))[calls], positive)
         plots.draw_roc(ax, curves, PROTOCOL_NAMES[protocol])
+        ax.legend(loc="lower right", fontsize=8, frameon=False)
     figure.suptitle(f"ROC of the calls on the paper's ensemble, over {len(outcomes)} splits")
     yield "roc", figure
 

@@ -1,95 +1,135 @@
 """The report.html of one data set."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genevote.errors import first_few
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.results import ArmResult, Comparison
 from genevote.evaluation.search import search_space
-from genevote.evaluation.settings import ArmConfig
-from genevote.reporting import console, evidence_figures, report_text
-from genevote.reporting.gene_figures import gene_titles, heat_map
+from genevote.models.assumptions import describe_probabilities
+from genevote.reporting import (
+    classes,
+    clinical_text,
+    console,
+    evidence_figures,
+    methods,
+    report_text,
+    tuning,
+)
+from genevote.reporting.gene_figures import heat_map
+from genevote.reporting.numbers import interval, percent_interval
 from genevote.reporting.page import write_page
-from genevote.reporting.score_figures import confusion_figure, roc_figure
-from genevote.reporting.search_figures import search_figure
-from genevote.reporting.studies import forest_plot, study_table
+from genevote.reporting.score_figures import confusion_figure, probability_figures
+from genevote.reporting.search_figures import search_figures
+from genevote.reporting.studies import forest_plots, study_table
 
-MOST_GENES_SHOWN = 30
+MOST_GENES_IN_TABLE = 200  # the others follow it by name
+MOST_GENES_DRAWN = 48
 
 
-def write_report(comparison: Comparison, folder: Path) -> None:
-    """The page, and its figures as images beside it."""
-    cohort, arms, challenger = comparison.cohort, comparison.arms, comparison.challenger
-    panel = challenger.genes[challenger.genes["in_final_model"]]
-    shown = (
-        panel.sort_values("rank")
-        if "rank" in panel
-        else panel.sort_values(["fold_frequency", "effect_size"], key=abs, ascending=False)
-    )
-    shown = shown.head(MOST_GENES_SHOWN)
-    figures = _figures(comparison, shown)
+def write_report(comparison: Comparison, folder: Path, facts: Mapping[str, str]) -> None:
+    """The page, and its figures as images beside it. `facts` say which run it is of."""
+    arms, challenger = comparison.arms, comparison.challenger
+    name, model, panel = challenger.arm.name, challenger.model, _panel(challenger)
+    searches = {arm: found for arm in arms if (found := _search_figures(comparison, arm))}
+    figures = _figures(comparison, panel.head(MOST_GENES_DRAWN))
+    for found in searches.values():
+        figures |= found
+    suspects = suspect_labels(challenger.scored, model).round(2)
+    suspects.columns = [*suspects.columns[:3], "share of repeats wrong", "probability of its label"]
     write_page(
         "report.html.jinja",
         figures,
         folder,
         comparison=comparison,
-        summary=console.describe_cohort(cohort),
+        facts={**facts, "Data digest": comparison.cohort.digest},
+        summary=console.describe_cohort(comparison.cohort),
         expectation=report_text.expectation(comparison),
+        failing=classes.failing_classes(challenger.scored, name),
+        clinical=clinical_text.operating_point(comparison) + clinical_text.added_value(comparison),
         permutations=console.describe_permutations(comparison),
         study_sentence=console.describe_studies(comparison),
         studies=study_table(comparison) if "studies" in figures else None,
-        tuning=report_text.tuning_verdicts(comparison),
-        panel_size=len(panel),
-        panel_names=first_few([*gene_titles(shown), *[""] * (len(panel) - len(shown))], 12),
-        arms=console.readable_arms(comparison.table),
+        pairs=tuning.pairs(comparison),
+        papers=methods.papers_of(comparison),
+        arms=console.arms_table(comparison),
         differences=console.readable_differences(comparison),
-        genes=_readable_genes(shown),
-        suspects=suspect_labels(challenger.scored)
-        .round(2)
-        .rename(
-            columns={
-                "share_wrong": "share of repeats wrong",
-                "p_label": "mean probability of its label",
-            }
-        ),
-        overlaps={name: _selector_overlap(r) for name, r in arms.items() if "votes" in r.genes},
-        rules={
-            name: rules for name, r in arms.items() if (rules := report_text.tree_rules(r.model))
-        },
-        searched=[name for name in arms if f"search_{name}" in figures],
-        methods=report_text.methods_paragraph(comparison),
-        settings={name: _settings(result) for name, result in arms.items()},
+        classes=classes.class_table(challenger.scored),
+        suspects=suspects,
+        assumption=describe_probabilities(model),
+        curve_notes=report_text.curve_notes(model, challenger.scored),
+        probabilities=_probabilities(comparison),
+        panel_sentence=report_text.panel_sentence(model),
+        genes=_readable_genes(panel.head(MOST_GENES_IN_TABLE)),
+        other_genes=report_text.gene_titles(model, panel["gene"][MOST_GENES_IN_TABLE:].tolist()),
+        references=report_text.gene_titles(model, model.references),
+        n_in_heat_map=min(len(panel), MOST_GENES_DRAWN),
+        overlaps={arm: _selector_overlap(r) for arm, r in arms.items() if "votes" in r.genes},
+        rules={arm: text for arm, r in arms.items() if (text := report_text.tree_rules(r.model))},
+        searches={arm: list(found) for arm, found in searches.items()},
+        methods=methods.methods_paragraph(comparison),
+        settings={arm: tuning.settings(result) for arm, result in arms.items()},
     )
 
 
+def _panel(result: ArmResult) -> pd.DataFrame:
+    """The best genes first, and before those any that a lone tree splits on."""
+    panel = result.genes[result.genes["in_final_model"]]
+    is_split = panel["gene"].isin(console.split_genes(result.model) or [])
+    return pd.concat([panel[is_split], panel[~is_split]], ignore_index=True)
+
+
 def _figures(comparison: Comparison, genes: pd.DataFrame) -> dict[str, Figure]:
-    arms, n_genes = comparison.arms, comparison.cohort.X.shape[1]
-    scored = {name: result.scored for name, result in arms.items()}
-    figures = {
-        "arms": evidence_figures.arms_figure(comparison),
-        "roc": roc_figure(scored),
-        "calibration": evidence_figures.calibration_figure(arms),
-        "confusion": confusion_figure(scored),
-        "heat_map": heat_map(comparison.cohort, genes),
+    arms, challenger = comparison.arms, comparison.challenger
+    challenger_first = {challenger.arm.name: challenger} | arms
+    shown = {
+        name: (result.scored, result.model)
+        for name, result in challenger_first.items()
+        if result is challenger or result.arm.with_covariates
     }
+    # In the order of `shown`, so that an arm has one colour in all three figures.
+    scored = {name: arms[name].scored for name in shown | arms}
+    figures = evidence_figures.arms_figures(comparison) if len(arms) > 1 else {}
+    figures |= probability_figures(scored, shown)
+    for name, result in challenger_first.items():
+        key = "confusion" if result is challenger else f"confusion_{name}"
+        figures[key] = confusion_figure(name, result.scored)
+    if len(genes):
+        figures["heat_map"] = heat_map(comparison.cohort, genes)
     if curves := {name: result for name, result in arms.items() if len(result.panel_curve)}:
         figures["panel_curve"] = evidence_figures.panel_curve_figure(curves)
-    if comparison.challenger.by_study is not None:
-        figures["studies"] = forest_plot(comparison)
+    if challenger.by_study is not None:
+        figures |= forest_plots(comparison)
     if comparison.permutation_test:
         figures["permutations"] = evidence_figures.permutation_figure(comparison.permutation_test)
-    for name, result in arms.items():
-        space = {
-            key: span
-            for key, span in search_space(result.arm, n_genes).items()
-            if not span.single()
-        }
-        if result.arm.tuned and space:
-            figures[f"search_{name}"] = search_figure(result, space)
     return figures
+
+
+def _search_figures(comparison: Comparison, name: str) -> dict[str, Figure]:
+    result = comparison.arms[name]
+    spans = search_space(result.arm, comparison.cohort.X.shape[1])
+    space = {key: span for key, span in spans.items() if not span.single()}
+    if not result.arm.tuned or not space:
+        return {}
+    return {f"search_{name}{end}": figure for end, figure in search_figures(result, space).items()}
+
+
+def _probabilities(comparison: Comparison) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {
+            "arm": name,
+            "calibration slope": interval(result.metrics, "calibration_slope", ".2f"),
+            "intercept": interval(result.metrics, "calibration_intercept", "+.2f"),
+            "PPV %": percent_interval(result.metrics, "ppv"),
+            "NPV %": percent_interval(result.metrics, "npv"),
+            "meaning": describe_probabilities(result.model),
+        }
+        for name, result in comparison.arms.items()
+    )
+    return table.loc[:, (table != "").any()]
 
 
 def _readable_genes(genes: pd.DataFrame) -> pd.DataFrame:
@@ -106,31 +146,3 @@ def _selector_overlap(result: ArmResult) -> pd.DataFrame:
     votes = result.genes[result.genes["in_final_model"]].filter(regex="^vote_").astype(int)
     votes = votes.rename(columns=lambda name: name.removeprefix("vote_"))
     return (votes.T @ votes).reset_index(names="selector")
-
-
-def _settings(result: ArmResult) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "parameter": key,
-            "fixed or first value": str(result.arm.params[key].value),
-            **({"searched": _span(result.arm, key)} if result.arm.tuned else {}),
-            "final model": f"{value:.4g}" if isinstance(value, float) else str(value),
-        }
-        for key, value in result.params.items()
-    )
-
-
-def _span(arm: ArmConfig, key: str) -> str:
-    parameter = arm.params[key]
-    if arm.searched is not None and key not in arm.searched:
-        return ""
-    if parameter.choices:
-        return ", ".join(map(str, parameter.choices))
-    if parameter.low is None:
-        return ""
-    high = (
-        f"{parameter.high:.0%} of the genes"
-        if parameter.genes and isinstance(parameter.high, float)
-        else parameter.high
-    )
-    return f"{parameter.low} to {high}{', log scale' if parameter.log else ''}"

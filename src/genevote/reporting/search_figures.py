@@ -19,46 +19,40 @@ from genevote.arrays import Floats
 from genevote.evaluation.results import ArmResult
 from genevote.evaluation.search import FAILED, Space
 from genevote.reporting import plots
-from genevote.reporting.labels import label_inches, row_inches, wrapped
+from genevote.reporting.labels import named_rows
 
-AXIS_LETTERS = 48  # that fit side by side under one parameter's row
+AXIS_LETTERS = 40  # that fit side by side under one parameter's row
 MOST_CHOICES_NAMED = 10
 RANGE_INCHES = 0.1  # under each row, for the ends of its range
 FOREST_TREES = 32  # half of Optuna's default, as a report may hold many searches
 
 
-def search_figure(result: ArmResult, space: Space) -> Figure:
+def search_figures(result: ArmResult, space: Space) -> dict[str, Figure]:
     """The history, each parameter's importance, and the values that were chosen."""
     # A trial that could not be fitted has no score, and its stand-in would dwarf the real ones.
     scored = result.trials.replace({"objective": {FAILED: np.nan}})
     searches = [trials for _, trials in scored.groupby(["repeat", "fold"], sort=False)]
     if len(space) == 1:  # it would have all the importance, however little it did
-        figure, (history, scores) = plots.panels(2, (4.0, 2.6))
-        _draw_history(history, searches)
-        _draw_scores(scores, searches, *next(iter(space.items())))
-        return figure
+        figure, ax = plots.tile(1.8, "The only parameter", left=0.75, below=0.65, right=0.25)
+        _draw_scores(ax, searches, *next(iter(space.items())))
+        return {"": figure}
 
+    history, ax = plots.tile(2.0, "History", left=0.75)
+    _draw_history(ax, searches)
     importance = parameter_importance(searches, space)
-    labels, rows = [wrapped(key) for key in importance.index], range(len(space))
-    height = max(2.4, 0.9 + (row_inches(labels) + RANGE_INCHES) * len(space))
-    figure, (history, shares, values) = plots.panels(3, (2.7 + label_inches(labels) / 3, height))
-    _draw_history(history, searches)
-    shares.barh(rows, importance, height=0.6, color=plots.colour(0))
-    shares.set_yticks(rows, labels, size=9)
-    shares.set(
-        title="Importance", xlim=(0, 1.05 * importance.max() or 1), ylim=(len(space) - 0.3, -0.6)
-    )
-    shares.set_xlabel("share of the explained variance", size=9)
-    shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    shares, ax = named_rows(list(importance.index), "Importance", RANGE_INCHES)
+    ax.barh(range(len(space)), importance, height=0.6, color=plots.colour(0))
+    ax.set(xlim=(0, 1.05 * importance.max() or 1), xlabel="share of explained variance")
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.locator_params(axis="x", nbins=4)
     if not importance.any():
-        shares.text(0.5, 0.5, "All trials scored\nthe same", ha="center", va="center")
+        ax.text(0.5, 0.5, "All trials scored\nthe same", ha="center", va="center")
+    values, ax = named_rows(list(importance.index), "Chosen values", RANGE_INCHES)
     for row, key in enumerate(importance.index):
-        _draw_choices(values, row, result.trials, key, space[key])
-    values.set(title="Chosen values", xlim=(-0.1, 1.1), ylim=shares.get_ylim())
-    values.set(xticks=[], yticks=[])
-    values.set_xlabel("dots: chosen; bar: the first trial", size=9)
-    values.spines[:].set_visible(False)
-    return figure
+        _draw_choices(ax, row, result.trials, key, space[key])
+    ax.set(xlim=(-0.15, 1.15), xticks=[], xlabel="dots: folds; bar: final model")
+    ax.spines[:].set_visible(False)
+    return {"": history, "_importance": shares, "_values": values}
 
 
 def parameter_importance(searches: list[pd.DataFrame], space: Space) -> pd.Series:
@@ -91,7 +85,7 @@ def _draw_history(ax: Axes, searches: list[pd.DataFrame]) -> None:
     numbers = np.arange(1, len(best) + 1)
     ax.plot(numbers, best, color="lightgrey", lw=0.7)
     ax.plot(numbers, best.mean(axis=1), color=plots.colour(0), lw=2)
-    ax.set(title="History", xlabel="trial", ylabel="best inner score")
+    ax.set(xlabel="trial", ylabel="best inner score")
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
@@ -101,20 +95,19 @@ def _draw_scores(ax: Axes, searches: list[pd.DataFrame], key: str, span: BaseDis
         order, chosen = np.argsort(places), trials["chosen"].to_numpy()
         ax.plot(places[order], scores[order], color="lightgrey", lw=0.7)
         ax.plot(places[chosen], scores[chosen], "o", ms=4, color=plots.colour(0), zorder=3)
-    ax.axvline(_places(searches[-1][key], span)[0], color=plots.colour(1))
+    ax.axvline(places[chosen][0], color=plots.colour(1))  # the last search is the final one
     ticks = _ticks(span)
     ax.set_xticks([place for place, _ in ticks], [name for _, name in ticks])
-    ax.set(title="The only parameter", ylabel="inner score", xlim=(-0.05, 1.05))
-    ax.set_xlabel(f"{plots.plain(key, AXIS_LETTERS)}\ndots: chosen; bar: the first trial", size=9)
+    ax.set(ylabel="inner score", xlim=(-0.05, 1.05))
+    ax.set_xlabel(f"{plots.plain(key, AXIS_LETTERS)}\ndots: chosen; bar: final model", size=9)
 
 
 def _draw_choices(
     ax: Axes, row: int, trials: pd.DataFrame, key: str, span: BaseDistribution
 ) -> None:
     ax.plot([0, 1], [row, row], color="lightgrey", lw=0.7)
-    first = _places(trials.loc[trials["trial"] == 0, key], span)[-1]  # the final search's
-    ax.plot(first, row, "|", ms=12, mew=2.5, color=plots.colour(1))
-    places = _places(trials.loc[trials["chosen"], key], span)
+    *places, final = _places(trials.loc[trials["chosen"], key], span)
+    ax.plot(final, row, "|", ms=12, mew=2.5, color=plots.colour(1))
     jitter = np.linspace(-0.15, 0.15, len(places))
     ax.plot(places, row + jitter, "o", ms=3.5, alpha=0.6, mew=0, color=plots.colour(0))
     for place, name in _ticks(span):

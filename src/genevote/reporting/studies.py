@@ -1,6 +1,5 @@
 """The scores of studies that were left out in turn."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -8,6 +7,7 @@ from genevote.evaluation.by_study import ScoredByStudy
 from genevote.evaluation.results import Comparison, flattened
 from genevote.reporting import plots
 from genevote.reporting.console import called_right
+from genevote.reporting.labels import named_rows
 from genevote.reporting.numbers import auc_interval, percent_interval
 
 
@@ -28,21 +28,20 @@ def study_table(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def forest_plot(comparison: Comparison) -> Figure:
-    """Each arm's balanced accuracy in each study, and the mean."""
-    arms = {n: r.scored for n, r in comparison.arms.items() if isinstance(r.scored, ScoredByStudy)}
-    studies = list(next(iter(arms.values())).studies)
-    figure, axes = plots.panels(len(arms), (3.2, 1.3 + 0.28 * len(studies)))
-    for ax, (arm, scored) in zip(axes, arms.items(), strict=True):
-        colour = plots.colour(0 if arm == comparison.plan.challenger else 6)
+def forest_plots(comparison: Comparison) -> dict[str, Figure]:
+    """For each arm, its balanced accuracy in each study, and the mean."""
+    figures = {}
+    for arm, result in comparison.arms.items():
+        scored, is_challenger = result.scored, result is comparison.challenger
+        assert isinstance(scored, ScoredByStudy)
+        figure, ax = named_rows([*scored.studies, "mean"], plots.plain(arm, 40))
+        colour = plots.colour(0 if is_challenger else 6)
         for row, part in enumerate([*scored.studies.values(), scored]):
             # A study of one class has no balanced accuracy, and its accuracy is that recall.
             estimate = part.estimates.get("balanced_accuracy") or part.estimates["accuracy"]
-            ax.hlines(-row, 100 * estimate.low, 100 * estimate.high, colour, lw=2)
-            ax.plot(100 * estimate.value, -row, "D" if part is scored else "o", color=colour)
+            ax.hlines(row, 100 * estimate.low, 100 * estimate.high, colour, lw=2)
+            ax.plot(100 * estimate.value, row, "D" if part is scored else "o", color=colour)
         ax.axvline(100 / len(scored.classes), color="grey", ls=":")
-        labels = [*(plots.plain(name, 18) for name in studies), "mean"]
-        ax.set_yticks(-np.arange(len(labels)), labels, size=9)
-        ax.set(title=plots.plain(arm), xlabel="balanced accuracy in %", xlim=(0, 103))
-        ax.set(ylim=(0.4 - len(labels), 0.6))
-    return figure
+        ax.set(xlabel="balanced accuracy in %", xlim=(0, 103))
+        figures["studies" if is_challenger else f"studies_{arm}"] = figure
+    return figures

@@ -12,7 +12,7 @@ from genevote.errors import InputError
 from genevote.models.assumptions import describe_cut_off, describe_probabilities
 from genevote.models.explanation import linear_form
 from genevote.models.model import Model
-from genevote.reporting.numbers import Scores, readable_metrics
+from genevote.reporting.numbers import Scores, scores_table
 from genevote.reporting.workbook import formulas, refusals
 from genevote.reporting.workbook.blocks import N_SAMPLES, SAMPLE_COLUMNS, StepSheet
 from genevote.reporting.workbook.cells import Formula, put_table, wrap
@@ -145,7 +145,5 @@ def _genes(model: Model) -> list[list[str]]:
 def _evidence(evidence: Sequence[Scores]) -> list[list[str]]:
     if not evidence:
         return [["This version has no score until it is validated."]]
-    columns = [readable_metrics(scores.metrics) for scores in evidence]
-    names = dict.fromkeys(name for column in columns for name in column)
-    rows = [[name, *(column.get(name, "") for column in columns)] for name in names]
-    return [["With 95% intervals", *(scores.title for scores in evidence)], *rows]
+    table = scores_table(evidence)
+    return [list(table.columns), *table.to_numpy().tolist()]
