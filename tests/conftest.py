@@ -30,7 +30,11 @@ def blank_reports():
     with pytest.MonkeyPatch.context() as monkeypatch:
         monkeypatch.setattr(
             "genevote.tracking.comparison.write_report",
-            lambda comparison, folder: (folder / "report.html").touch(),
+            lambda comparison, folder, facts: (folder / "report.html").touch(),
+        )
+        monkeypatch.setattr(
+            "genevote.tracking.validation.write_validation_report",
+            lambda *arguments: (arguments[-1] / "report.html").touch(),
         )
         yield
 

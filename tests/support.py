@@ -117,6 +117,9 @@ class Workspace:
         experiments = [experiment.experiment_id for experiment in self.client.search_experiments()]
         return self.client.search_runs(experiments, query)
 
+    def parents(self):
+        return [run for run in self.runs("tags.dataset != ''") if "arm" not in run.data.tags]
+
     def arm_run(self, arm):
         return self.runs(f"tags.arm = '{arm}'")[0]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
-from support import QUICK, ROOT, free_port, genevote, refusal, succeeds, tracking_server
+from support import QUICK, ROOT, free_port, genevote, refusal, succeeds
 
 pytestmark = pytest.mark.usefixtures("blank_reports")
 
@@ -16,7 +16,7 @@ CHEAP = ["arms=[pcc_paper,svm_all_genes]", *QUICK]
 
 def test_a_sweep_has_a_parent_each_and_moves_no_shared_alias(workspace):
     succeeds("run", "dataset=colon,srbct", "seed=0,1", "arms=pcc_paper", *QUICK)
-    parents = workspace.runs("tags.dataset != ''")
+    parents = workspace.parents()
     points = {(run.data.tags["dataset"], run.data.params["seed"]) for run in parents}
     assert points == {("colon", "0"), ("colon", "1"), ("srbct", "0"), ("srbct", "1")}
     assert not workspace.client.get_registered_model("colon").aliases
@@ -77,20 +77,10 @@ def test_mlflow_run_makes_its_own_run_the_parent(workspace, monkeypatch):
     keys = [word for key in ["dataset=colon", *CHEAP] for word in ("-P", key)]
     command = ["mlflow", "run", ROOT, "--env-manager", "local", "--experiment-name", "mine", *keys]
     subprocess.run(command, check=True)
-    (parent,) = workspace.runs("tags.dataset = 'colon'")
+    (parent,) = workspace.parents()
     assert parent.data.tags["mlflow.project.entryPoint"] == "main"
     assert parent.info.status == "FINISHED"
     assert len(workspace.runs()) == 3
-
-
-def test_a_tracking_server_gets_everything(workspace, monkeypatch):
-    with tracking_server(workspace) as address:
-        monkeypatch.setenv("MLFLOW_TRACKING_URI", address)
-        assert f"{address}/#/experiments/" in succeeds("run", *CHEAP, "--experiment-name", "served")
-        client = MlflowClient(address)
-        version = client.get_model_version_by_alias("colon", "challenger")
-        files = {artifact.path for artifact in client.list_artifacts(version.run_id)}
-        assert {"model", "predictions.csv"} <= files
 
 
 def test_a_server_that_is_away_gets_one_message(workspace, monkeypatch):

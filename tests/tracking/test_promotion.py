@@ -149,7 +149,7 @@ def test_golubs_test_set_loses_the_shared_sample(workspace, real_files):
     (run,) = workspace.runs("tags.model_version = '1'")
     assert run.data.metrics["n_samples"] == 34
     assert run.info.run_id in workspace.client.get_model_version("m", 1).tags.values()
-    assert workspace.artifact(run, "roc.png").exists()
+    assert workspace.artifact(run, "report.html").exists()
 
 
 @pytest.mark.slow

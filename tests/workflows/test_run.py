@@ -21,7 +21,7 @@ def space(printed, shared_workspace):
 
 
 def test_the_parent_holds_the_config_and_the_table(space, printed):
-    (parent,) = space.runs("tags.dataset = 'colon'")
+    (parent,) = space.parents()
     assert parent.info.status == "FINISHED"
     assert parent.data.params["seed"] == "0"
     assert parent.info.run_id in printed

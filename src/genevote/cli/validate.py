@@ -19,6 +19,7 @@ def execute(typed: dict[str, str]) -> None:
     print(*result.findings, summary.title, sep="\n")
     for table in summary.tables:
         print(f"\n{text_table(table)}")
+    print("", *result.notes(), sep="\n")
     if result.failure:
         print(f"\n{result.describe_failure()}")
-    print(f"\nRun: {result.link}")
+    print(f"\nReport: {result.report}\nRun: {result.link}")

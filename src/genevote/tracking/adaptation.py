@@ -23,7 +23,7 @@ from genevote.reporting.notebook import Summary, warnings_of
 from genevote.spreadsheet import write_csv
 from genevote.tracking import patients, registry
 from genevote.tracking.comparison import ROWS_TO_TRY
-from genevote.tracking.packaging import save_model
+from genevote.tracking.packaging import list_model, save_model
 from genevote.tracking.runs import Run, open_run
 from genevote.tracking.store import Store
 from genevote.tracking.validation_records import LONGEST_NAME
@@ -93,7 +93,10 @@ def log_adaptation(
     """`cohort` holds the samples that the model was adapted on, in that order."""
     registry.check_classes(store, [(name, model.classes)])
     tags, findings = _tags(source, model, cohort), list(cohort.findings)
-    with open_run(store, f"adapt {tags[ADAPTED_FROM]}") as run, ExitStack() as undo:
+    with (
+        open_run(store, f"adapt {tags[ADAPTED_FROM]} to {cohort.name}") as run,
+        ExitStack() as undo,
+    ):
         registry.check_reach(run)
         _check_samples_may_go(run, source, model, store_samples)
         counts = {
@@ -108,8 +111,11 @@ def log_adaptation(
             trained_on = patients.training_patients(store, str(source.run_id))
             write_csv(trained_on, folder / patients.FILE)
             write_csv(patient_table(cohort)[adaptation.labelled], folder / patients.ADAPTED_FILE)
-            save_model(model, folder / "model", cohort.X[:ROWS_TO_TRY])
-        card = adapted_model_card(model, adaptation, tags[ADAPTED_FROM], cohort.name)
+            samples = cohort.X[:ROWS_TO_TRY].assign(**dict.fromkeys(model.covariates))
+            save_model(model, folder / "model", samples)
+            list_model(run, folder / "model")
+        card = adapted_model_card(tags["arm"], model, adaptation, tags[ADAPTED_FROM], cohort.name)
+        run.describe(card)
         candidate = registry.Candidate(tags["arm"], run.id, tags, card)
         versions = registry.register(store, name, [candidate], {"challenger": candidate.arm}, undo)
         run.finish()

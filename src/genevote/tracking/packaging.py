@@ -1,8 +1,10 @@
 """A model as an MLflow artifact that runs without this package installed."""
 
+import json
 import platform
 import shutil
 import warnings
+from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +22,7 @@ from genevote.models.assumptions import describe_cut_off, describe_probabilities
 from genevote.models.model import Model
 from genevote.models.replay import TOLERANCE
 from genevote.tracking import loader
+from genevote.tracking.runs import Run
 
 SERVING_PACKAGES = ("mlflow", "numpy", "pandas", "scipy")
 LONGEST_EXAMPLE = 2000  # genes; MLflow takes seconds to check a longer one
@@ -63,6 +66,17 @@ def save_model(model: Model, destination: Path, samples: pd.DataFrame) -> None:
             },
         )
     _check_reloaded(storage.read_model(destination / "data" / DATA_FOLDER), model, samples)
+
+
+def list_model(run: Run, saved: Path) -> None:
+    """Fills the Models column of the UI's table of runs."""
+    entry = {
+        "run_id": run.id,
+        "artifact_path": saved.name,
+        "utc_time_created": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}",
+        "flavors": {"python_function": {}},
+    }
+    run.log(tags={"mlflow.log-model.history": json.dumps([entry])})
 
 
 def _check_reloaded(reloaded: Model, model: Model, samples: pd.DataFrame) -> None:

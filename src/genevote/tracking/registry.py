@@ -14,11 +14,7 @@ from genevote.tracking.failures import without_password
 from genevote.tracking.runs import Run
 from genevote.tracking.store import SERVER_SCHEMES, Store, is_local_path
 
-VERSION_SCORES = [
-    metric + end
-    for metric in ("accuracy", "balanced_accuracy")
-    for end in ("", "_ci_low", "_ci_high")
-]
+VERSION_SCORES = ("accuracy", "balanced_accuracy")  # their intervals stay in its run
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,9 @@ from mlflow.exceptions import MlflowException
 from genevote.errors import InputError
 from genevote.tracking.failures import cannot_reach, reason
 from genevote.tracking.interrupts import interrupts_deferred
-from genevote.tracking.store import SERVER_SCHEMES, Store, is_local_path
+from genevote.tracking.store import SERVER_SCHEMES, Store, is_local_path, run_page
+
+DESCRIPTION = "mlflow.note.content"
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,19 @@ class Run:
     store: Store
     experiment_id: str
     id: str
+    end_time: int | None = None  # in milliseconds, if it is not when the run is finished
 
     @property
     def link(self) -> str:
         return self.store.run_link(self.experiment_id, self.id)
+
+    @property
+    def page(self) -> str:
+        return run_page(self.experiment_id, self.id)
+
+    @property
+    def report_page(self) -> str:
+        return run_page(self.experiment_id, self.id, "report.html")
 
     @property
     def artifact_location(self) -> str:
@@ -54,8 +65,17 @@ class Run:
             tags=[RunTag(key, str(value)) for key, value in (tags or {}).items()],
         )
 
+    def log_steps(self, key: str, values: Sequence[float]) -> None:
+        """A metric that the UI plots, from step 1 on."""
+        now = int(time.time() * 1000)
+        steps = [Metric(key, value, now, step) for step, value in enumerate(values, 1)]
+        self.store.client.log_batch(self.id, metrics=steps)
+
+    def describe(self, markdown: str) -> None:
+        self.store.client.set_tag(self.id, DESCRIPTION, markdown)
+
     def finish(self) -> None:
-        self.store.client.set_terminated(self.id, "FINISHED")
+        self.store.client.set_terminated(self.id, "FINISHED", self.end_time)
 
     @contextmanager
     def artifacts(self) -> Iterator[Path]:
@@ -71,18 +91,23 @@ class Run:
 
 @contextmanager
 def open_run(
-    store: Store, name: str, parent: Run | None = None, reopen: str | None = None
+    store: Store,
+    name: str,
+    parent: Run | None = None,
+    reopen: str | None = None,
+    span: tuple[int, int] | None = None,
 ) -> Iterator[Run]:
     """A run that ends as FINISHED, FAILED or KILLED.
 
     Without a parent, it is the child of the caller's active run, if there is one. On the command
-    line, it is the run that `mlflow run` made, if it made one.
+    line, it is the run that `mlflow run` made, if it made one. A child whose work is done already
+    gives its start and end as `span`, in milliseconds.
     """
     store.check_writable()
     run = None
     try:
         with interrupts_deferred():  # else a run could be made, and its id never learned
-            run = _started(store, name, parent, reopen)
+            run = _started(store, name, parent, reopen, *(span or (None, None)))
         yield run
         run.finish()
     except BaseException as error:
@@ -96,7 +121,14 @@ def open_run(
         raise
 
 
-def _started(store: Store, name: str, parent: Run | None, reopen: str | None) -> Run:
+def _started(
+    store: Store,
+    name: str,
+    parent: Run | None,
+    reopen: str | None,
+    start: int | None,
+    end: int | None,
+) -> Run:
     client = store.client
     adopted = os.environ.get("MLFLOW_RUN_ID") if store.adopts_run and not parent else None
     if given := reopen or adopted:
@@ -104,10 +136,10 @@ def _started(store: Store, name: str, parent: Run | None, reopen: str | None) ->
         client.update_run(given, status="RUNNING", name=name)
     elif parent := parent or _callers_run(store):
         tags = {"mlflow.parentRunId": parent.id}
-        info = client.create_run(parent.experiment_id, run_name=name, tags=tags).info
+        info = client.create_run(parent.experiment_id, start, tags, name).info
     else:
         info = client.create_run(store.current_experiment(), run_name=name).info
-    return Run(store, info.experiment_id, info.run_id)
+    return Run(store, info.experiment_id, info.run_id, end)
 
 
 def _callers_run(store: Store) -> Run | None:

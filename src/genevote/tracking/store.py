@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import unquote, urlparse
+from urllib.parse import quote, unquote, urlparse
 
 import mlflow
 from filelock import FileLock
@@ -165,7 +165,7 @@ class Store:
         return f"{address}/#/{page}"
 
     def run_link(self, experiment_id: str, run_id: str) -> str:
-        return self.link(f"experiments/{experiment_id}/runs/{run_id}?workflowType=machine_learning")
+        return self.link(run_page(experiment_id, run_id))
 
     def ui_command(self) -> str | None:
         if self.is_server:
@@ -196,6 +196,16 @@ def _removed_if_half_made(database: Path | None) -> Iterator[None]:
     except BaseException:
         database.unlink(missing_ok=True)
         raise
+
+
+def run_page(experiment_id: str, run_id: str, artifact: str = "") -> str:
+    """In the UI's view of machine learning, as its other one hides runs."""
+    part = f"/artifacts/{artifact}" if artifact else ""
+    return f"experiments/{experiment_id}/runs/{run_id}{part}?workflowType=machine_learning"
+
+
+def version_page(name: str, version: str) -> str:
+    return f"models/{quote(name, safe='')}/versions/{version}"
 
 
 def is_local_path(uri: str) -> bool:

@@ -24,7 +24,8 @@ from genevote.tracking.evidence import UNREADABLE, read_scored
 from genevote.tracking.store import Store, all_pages
 from genevote.tracking.versions import ADAPTED_FROM, ORIGINAL, all_versions, logged_model
 
-PREFIX, RUN_TAG = "validation.", "validation_record"
+PREFIX = "validation."  # of a version's tags, which name the runs
+RUN_TAG = "mlflow.genevote.validation"  # the UI hides tags that start so, and a record is long
 LONGEST_NAME = 100  # of a cohort, so that a record fits in a tag
 
 
@@ -64,7 +65,7 @@ def with_result(
 
 def save_record(store: Store, record: ValidationRecord) -> None:
     text = json.dumps(asdict(record), ensure_ascii=False, separators=(",", ":"))
-    store.client.set_registered_model_tag(record.model, PREFIX + record.run_id, text)
+    store.client.set_registered_model_tag(record.model, f"{RUN_TAG}.{record.run_id}", text)
     store.client.set_tag(record.run_id, RUN_TAG, text)
 
 
@@ -73,7 +74,7 @@ def records_of_arm(store: Store, version: ModelVersion) -> list[ValidationRecord
     runs = {run.info.run_id: run for run in _validation_runs(store)}
     texts = [run.data.tags[RUN_TAG] for run in runs.values() if RUN_TAG in run.data.tags]
     for model in all_pages(store.client.search_registered_models):
-        texts += [text for key, text in model.tags.items() if key.startswith(PREFIX)]
+        texts += [text for key, text in model.tags.items() if key.startswith(RUN_TAG)]
     records = {record.run_id: record for record in map(_parsed, texts)}
 
     arm, classes = version.tags["arm"], classes_digest(json.loads(version.tags["classes"]))

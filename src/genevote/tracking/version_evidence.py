@@ -29,12 +29,17 @@ def facts_of(store: Store, version: ModelVersion) -> dict[str, str]:
     return facts
 
 
+def cross_validation_of(store: Store, version: ModelVersion) -> list[Scores]:
+    """None for an adapted version."""
+    if ADAPTED_FROM in version.tags:
+        return []
+    metrics = store.client.get_run(str(version.run_id)).data.metrics
+    return [Scores("Nested cross-validation", metrics)]
+
+
 def evidence_of(store: Store, version: ModelVersion) -> list[Scores]:
     """Its cross-validation, and each of its validations, the failed ones too."""
-    evidence = []
-    if ADAPTED_FROM not in version.tags:
-        metrics = store.client.get_run(str(version.run_id)).data.metrics
-        evidence.append(Scores("Nested cross-validation", metrics))
+    evidence = cross_validation_of(store, version)
     for record in reversed(records_of_arm(store, version)):
         if record.arm_run_id != version.run_id:
             continue

@@ -1,6 +1,8 @@
 """The registered versions, as a table to read."""
 
 import pandas as pd
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.exceptions import MlflowException
 
 from genevote.reporting.numbers import percent_interval
 from genevote.tracking.champion import notice_champion
@@ -20,7 +22,6 @@ def version_table(store: Store, name: str | None) -> pd.DataFrame:
     rows = []
     for version in sorted(versions, key=lambda version: (version.name, int(version.version))):
         tags, number = version.tags, str(version.version)
-        scores = {key: float(value) for key, value in tags.items() if key in VERSION_SCORES}
         origin = f", adapted from {tags[ADAPTED_FROM]}" if ADAPTED_FROM in tags else ""
         rows.append(
             {
@@ -31,10 +32,20 @@ def version_table(store: Store, name: str | None) -> pd.DataFrame:
                 ),
                 "arm": tags.get("arm", "") + origin,
                 "final genes": tags.get("panel_size", ""),
-                "accuracy %": percent_interval(scores, "accuracy"),
-                "balanced %": percent_interval(scores, "balanced_accuracy"),
+                **dict(zip(("accuracy %", "balanced %"), _scores(store, version), strict=True)),
                 "data": tags.get("data_digest", "")[:6],
                 "validations": sum(key.startswith("validation.") for key in tags),
             }
         )
     return pd.DataFrame(rows)
+
+
+def _scores(store: Store, version: ModelVersion) -> list[str]:
+    """With their intervals, unless its run is gone."""
+    if not set(VERSION_SCORES) <= set(version.tags):
+        return [""] * len(VERSION_SCORES)
+    try:
+        metrics = store.client.get_run(str(version.run_id)).data.metrics
+    except MlflowException:
+        return [f"{100 * float(version.tags[name]):.1f}" for name in VERSION_SCORES]
+    return [percent_interval(metrics, name) for name in VERSION_SCORES]

@@ -149,7 +149,7 @@ class Sweep:
         """The main columns of `table`, as text."""
         return self.table[self.swept].join(console.readable_arms(self.table))
 
-    def _summary(self) -> Summary:
+    def summary(self) -> Summary:
         lines = ["Scores are from outer test folds, with 95% intervals."]
         for run in self.runs:
             lines += [f"{run.cohort.name}: {line}" for line in warnings_of(run.cohort.findings)]
@@ -162,7 +162,7 @@ class Sweep:
         return Summary(title, [self.readable_table()], lines, self.link)
 
     def __repr__(self) -> str:
-        return self._summary().text()
+        return self.summary().text()
 
     def _repr_html_(self) -> str:
-        return self._summary().html()
+        return self.summary().html()

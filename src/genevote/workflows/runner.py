@@ -9,9 +9,16 @@ import pandas as pd
 from genevote.evaluation.preflight import check_storable
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.workers import Workers, run_jobs
+from genevote.reporting.model_card import summary_description
 from genevote.spreadsheet import write_csv
 from genevote.tracking import registry
-from genevote.tracking.comparison import discard_arms, log_comparison, log_start
+from genevote.tracking.comparison import (
+    describe_run,
+    discard_arms,
+    log_comparison,
+    log_start,
+    run_name,
+)
 from genevote.tracking.runs import Run, open_run
 from genevote.tracking.store import Store
 from genevote.workflows.checkpoint import Checkpoint
@@ -41,7 +48,11 @@ def run_points(
 
     for nested_cv in points.nested_cvs:
         check_storable(nested_cv.samples, nested_cv.splits, nested_cv.plan)
-    title = (configs[0].experiment or "sweep") if is_sweep else cohorts[0].name
+    title = (
+        (configs[0].experiment or "sweep")
+        if is_sweep
+        else run_name(cohorts[0], configs[0].seed, names[0])
+    )
     with ExitStack() as stack:
         if resumes:  # before the run is touched, as another process may still be at work on it
             checkpoint = stack.enter_context(Checkpoint(resumes).held())
@@ -89,7 +100,8 @@ class Runner:
         for number, point in enumerate(points):
             self.listener.point_started(point)
             earlier = self.checkpoint.recall(f"run-{number}")
-            title = self.points.nested_cvs[number].cohort.name
+            cohort, seed = self.points.nested_cvs[number].cohort, self.points.configs[number].seed
+            title = run_name(cohort, seed, self.model_names[number])
             with open_run(sweep.store, title, sweep, earlier) as run:
                 self.checkpoint.note(f"run-{number}", run.id)
                 runs.append(self._comparison(number, run))
@@ -102,6 +114,8 @@ class Runner:
         result = Sweep(
             table, swept, runs, self.points.missing, sweep.id, sweep.link, verdict, no_verdict
         )
+        links = {"The report": sweep.report_page} if verdict else {}
+        sweep.describe(summary_description(result.summary(), links))
         self.listener.sweep_finished(result)
         return result
 
@@ -127,9 +141,10 @@ class Runner:
         log_start(run, nested_cv.cohort, config.as_experiment(), config.headline())
         self.listener.fitting(self.checkpoint.run_id)
         comparison = self._fitted(number)
-        candidates = log_comparison(run, comparison, withheld)
+        candidates = log_comparison(run, comparison, name, withheld)
         with ExitStack() as undo:
             versions = registry.register(run.store, name, candidates, aliases, undo)
+            describe_run(run, comparison, name, versions)
             run.finish()
             self.checkpoint.note(f"registered-{number}", versions)
             undo.pop_all()
