@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 from support import findings, laboratory, quick_keys
 
 import genevote as gv
+from genevote.config.compose import compose_runs
 
 COHORT = laboratory([8, 8], "counts")
 X = COHORT.X.set_axis([f"S{n}" for n in range(16)]).rename(columns=lambda g: f"ENSG{g[1:]:0>11}.2")
@@ -221,3 +222,17 @@ def test_a_header_above_one_column_names_the_sample(header):
     cohort = gv.load_cohort(write("t.txt", header + htseq(X.loc["S0"])))
     assert cohort.sample_ids == [header.split()[-1]]
     assert_array_equal(cohort.raw, np.array(X[:1]))
+
+
+def test_a_glob_sweeps_over_cohorts_and_gathers_samples():
+    for name in "ab":
+        write(f"tables/{name}.csv", X.to_csv())
+        write_all(f"runs/{name}/{{}}/quant.sf", salmon, X.index[:2])
+
+    def points(dataset):
+        return [config.dataset for config in compose_runs({"dataset": dataset})]
+
+    assert points("tables/*.csv") == ["tables/a.csv", "tables/b.csv"]
+    assert points("runs/*") == ["runs/a", "runs/b"]
+    for dataset in ("runs/a/*", "runs/*/*/quant.sf"):
+        assert points(dataset) == [dataset]

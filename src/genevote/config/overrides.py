@@ -12,6 +12,7 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 
 from genevote.errors import InputError
+from genevote.io.folder import is_one_cohort
 from genevote.io.options import CohortOptions
 from genevote.keys import dotted, unquoted
 
@@ -47,7 +48,7 @@ def typed_values(key: str, text: str) -> list[Any]:
 
 
 def datasets(text: str) -> list[str]:
-    """One name or path, several with commas, or the files that a glob matches."""
+    """One name or path, several with commas, or the cohorts that a glob matches."""
     if unquoted(text) != text or os.path.exists(os.path.expanduser(text)):  # noqa: PTH110, PTH111
         return [text]
     if "," in text:
@@ -55,7 +56,7 @@ def datasets(text: str) -> list[str]:
     if not glob.has_magic(text):
         return [text]
     if paths := sorted(glob.glob(str(Path(text).expanduser()), recursive=True)):  # noqa: PTH207
-        return paths
+        return [text] if is_one_cohort(paths) else paths
     raise InputError(f"No file matches dataset={text}. Relative paths start from {Path.cwd()}.")
 
 
