@@ -236,3 +236,10 @@ def test_a_glob_sweeps_over_cohorts_and_gathers_samples():
     assert points("runs/*") == ["runs/a", "runs/b"]
     for dataset in ("runs/a/*", "runs/*/*/quant.sf"):
         assert points(dataset) == [dataset]
+
+
+def test_a_folder_or_an_rcc_file_gives_candidates():
+    logs = gv.Cohort(np.log2(1.5 + X), COHORT.labels)
+    paths = write_all("run/{}.RCC", lambda counts: rcc(counts[:30]), X.index[:2])
+    for source in ("run", str(paths[0])):
+        assert list(gv.load_cohort(logs, candidates=[source]).X) == list(X)[:30]

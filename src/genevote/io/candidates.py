@@ -13,9 +13,9 @@ from genevote.cohort.gene_identity import genes_of, identify
 from genevote.cohort.gene_names import comparable
 from genevote.cohort.names import cleaned
 from genevote.errors import InputError, first_few
-from genevote.io import files
+from genevote.io import files, folder
 from genevote.io.catalogue import CATALOGUE, read_catalogue
-from genevote.io.formats import geo
+from genevote.io.formats import geo, r
 from genevote.io.matrix import Request
 from genevote.io.options import FileOptions
 
@@ -23,7 +23,8 @@ LEADING_ROWS = 40  # where a table has its header
 WIDEST_PLATFORM = 100  # columns
 # A shorter list limits only the panel of a counts model, and a longer one its reference genes too.
 FEWEST_TO_NORMALISE_AMONG = 500
-DECLARED = (".arff", ".gct", ".h5ad")  # formats that say which names are genes
+# Formats that say which names are genes.
+DECLARED = (".arff", ".gct", ".h5ad", ".mat", ".rcc", *r.SUFFIXES)
 
 
 def with_candidates(cohort: Cohort, sources: list[str], encoding: str | None) -> Cohort:
@@ -64,6 +65,9 @@ def _lists_of_names(source: str, encoding: str | None) -> list[list[str]]:
     """Each row or column that may hold the file's genes."""
     if source in CATALOGUE:
         return [read_catalogue(source).genes]
+    request = Request(FileOptions(encoding=encoding))
+    if folder.is_folder_or_glob(source):
+        return [folder.read(source, request, []).genes]
     path = files.existing(source)
     with files.reading(path):
         is_text = files.suffix(path) not in files.READERS
@@ -71,7 +75,7 @@ def _lists_of_names(source: str, encoding: str | None) -> list[list[str]]:
             is_text and geo.is_series_matrix(path, encoding)
         ):
             return _headers_and_columns(path, encoding)
-    matrix = files.read_matrix(path, Request(FileOptions(encoding=encoding)))
+    matrix = files.read_matrix(path, request)
     return [matrix.genes, *matrix.gene_notes.values()]
 
 
