@@ -267,7 +267,8 @@ def test_new_cts_are_read_as_the_training_ones_were():
         expected = arm.model.predict(cohort.X)
         for row in (0, 20):  # without an Undetermined, and with one
             written[row : row + 1].drop(columns="type").to_csv("one.csv")
-            calls = gv.predict(arm.model, "one.csv")
+            with pytest.warns(UserWarning, match="taken for Ct"):
+                calls = gv.predict(arm.model, "one.csv")
             pd.testing.assert_frame_equal(calls, expected[row : row + 1], check_names=False)
 
 

@@ -106,7 +106,7 @@ def test_a_folder_a_glob_and_one_file_give_the_counts(pattern):
     assert "The values are" in findings(one)
 
 
-@pytest.mark.filterwarnings("ignore:Not samples")
+@pytest.mark.filterwarnings("ignore:.*The values are")
 def test_one_file_gets_the_call_that_it_gets_in_a_table():
     model = (
         gv.compare(gv.Cohort(X, COHORT.labels), arms=["auto"], **quick_keys()).arms["auto"].model

@@ -20,7 +20,6 @@ def chosen_layer(names: Sequence[str], asked: str | None, default: str | None) -
 
 
 def layer_finding(chosen: str, names: Sequence[str], owner: str = "its") -> Finding:
-    """It begins as the findings do that `predict` passes on."""
     others = [f"'{name}'" for name in names if name != chosen]
     if not others:
         return Finding(f"The values are {owner} '{chosen}'.")

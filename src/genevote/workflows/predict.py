@@ -31,7 +31,8 @@ from genevote.workflows.model_keys import VersionKeys
 from genevote.workflows.other_platform import offering
 from genevote.workflows.output import OutputFile
 
-NOT_SAMPLES = "Not samples:"  # how the finding begins that names what a table's reader set aside
+# How the findings begin that say what a reader set aside, and what it took for the values.
+PASSED_ON = ("Not samples:", "The values are")
 
 
 class PredictKeys(FileOptions, VersionKeys):
@@ -167,7 +168,7 @@ def call_samples(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The calls, and sentences on what was set aside as no sample and on the genes' ids."""
     cohort = in_the_models_names(model, _read(model, source, options))
-    notes = [f.text for f in cohort.findings if f.text.startswith(NOT_SAMPLES) or f.topic == TOPIC]
+    notes = [f.text for f in cohort.findings if f.text.startswith(PASSED_ON) or f.topic == TOPIC]
     return call_file(model, cohort, explain=options.explain), notes
 
 
