@@ -322,3 +322,15 @@ def test_what_is_not_read_is_named_and_not_called_damaged(name, content, kind):
     assert not [
         words for words in ("cut off", "damaged", "encoding=") if words in str(refusal.value)
     ]
+
+
+@pytest.mark.filterwarnings("ignore:The values are")
+@pytest.mark.parametrize("negated", [None, False])
+def test_a_model_of_cts_takes_them_with_either_sign(negated):
+    ct, written = cycles()
+    cohort = gv.load_cohort(ct.assign(type=written["type"]), label="type", ct=negated)
+    for arm in gv.compare(cohort, arms=["auto", "portable"], **quick_keys()).arms.values():
+        expected = arm.model.predict(cohort.X)
+        assert (expected["predicted"] == cohort.y).mean() > 0.9
+        for calls in (arm.model.predict(ct), arm.model.predict(-ct), gv.predict(arm.model, ct)):
+            pd.testing.assert_frame_equal(calls, expected, check_names=False)

@@ -12,20 +12,16 @@ from genevote.arrays import Floats, Mask
 from genevote.cohort.cohort import Finding
 from genevote.io.grid import Grid
 from genevote.io.matrix import Matrix
+from genevote.models.ct import EARLIEST_CT, LAST_CYCLE, LATEST_CT, NEARLY_ALL, NOT_DETECTED
 
 UNDETECTED = re.compile(
     r"undet(\.|ermined|ected)?|no (ct|cq|amp(lification)?)|not detected|> ?\d\d", re.IGNORECASE
 )
-LAST_CYCLE = 40  # of the usual run. A signal after it is noise
-# A fixed Ct, so that no sample's value depends on another's. A round one would pass for a gap code.
-NOT_DETECTED = LAST_CYCLE + 0.5
 FAILED = (0, 999)  # what some instruments write in place of Undetermined
-EARLIEST_CT, LATEST_CT = 4, 50
 # The median Ct is above this, and the median log of expression is below. Where cells say
 # Undetermined, less is asked, as samples may have been amplified beforehand.
 USUAL_CT, USUAL_CT_IF_MARKED = 20, 10
 MOST_ASSAYS = 2000  # the largest plates have about 1,100
-NEARLY_ALL = 0.9
 
 
 def with_undetected(grid: Grid) -> tuple[Grid, bool]:

@@ -32,6 +32,8 @@ def names_of(model: Model) -> list[str]:
 
 def in_the_models_names(model: Model, cohort: Cohort) -> Cohort:
     """The cohort with the model's genes under its own names too, and a word on what was matched."""
+    if (signed := model.with_usual_sign(cohort.raw)) is not cohort.raw:
+        cohort = replace(cohort, X=pd.DataFrame(signed, cohort.X.index, cohort.X.columns))
     offered = list(map(str, cohort.X.columns))
     if set(model.genes) <= set(offered):
         return cohort

@@ -15,6 +15,7 @@ from genevote.models.adaptation import Adaptation
 from genevote.models.alignment import Align
 from genevote.models.class_summary import ClassSummary
 from genevote.models.covariates import Covariates
+from genevote.models.ct import with_sign_of
 from genevote.models.input_checks import InputChecks
 from genevote.models.plain_data import PlainData
 from genevote.models.references import Inputs, Normalise
@@ -274,7 +275,7 @@ class Model(PlainData):
         """The values of its `genes`, with gaps for those that it can do without."""
         samples = self.with_own_names(samples)
         if not self.checks.most_absent:
-            return gene_values(samples, self.genes)
+            return self.with_usual_sign(gene_values(samples, self.genes))
         panel = self.panel
         found = set(genes_among(panel, samples))
         absent = [gene for gene in panel if gene not in found]
@@ -285,7 +286,12 @@ class Model(PlainData):
                 f"{int(self.checks.most_absent * len(panel))} at most. Add the others, or "
                 "train again with this file in candidates=."
             )
-        return known_values(samples, self.genes)
+        return self.with_usual_sign(known_values(samples, self.genes))
+
+    def with_usual_sign(self, values: Floats) -> Floats:
+        """Cts as they are, or negated: whichever it was trained or adapted on."""
+        usual = self.adaptation.samples if self.adaptation else self.training
+        return with_sign_of(usual.scaling.fill, values)
 
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""
