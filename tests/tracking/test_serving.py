@@ -25,6 +25,8 @@ from support import (
 from genevote import compare, load_model
 from genevote.spreadsheet import read_csv
 
+pytestmark = pytest.mark.usefixtures("blank_reports")
+
 WORLD = simulated(52, shift=2.5)
 WORLD = replace(WORLD, X=WORLD.X.round(3).rename(columns={"g0": "=1+1", "g1": 'a "b"/${x}'}))
 TRAIN = WORLD.of_samples(np.arange(52) < 40)

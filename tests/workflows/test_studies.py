@@ -58,6 +58,9 @@ def test_files_on_their_own_scales_ids_and_sheets_to_a_portable_model(workspace)
         )
     write_cohort(study(20, 9), "new.csv")
     assert "20 samples scored" in succeeds("validate", "model=m", "dataset=new.csv", "label=type")
+    (validation,) = workspace.runs("tags.cohort = 'new.csv'")
+    for file in ("report.html", "roc.png", "confusion.png", "calibration_curve.csv"):
+        assert workspace.artifact(validation, file).exists()
     again = succeeds(
         "run", f"experiment={workspace.artifact(parent, 'config.yaml')}", "arms=portable"
     )
