@@ -32,6 +32,12 @@ def cases():
     yield logs["portable"].model, new
     yield gv.compare(counts, **keys).challenger.model, new
     yield gv.compare(counts, **total).challenger.model, new
+    cycles = laboratory([20, 20])
+    cycles = replace(cycles, X=cycles.X - 36)  # as a table of Cts is once it is read
+    yield (
+        gv.compare(cycles, **total | {"transform": "none"}).challenger.model,
+        36 - laboratory([6, 6], seed=1).X,
+    )
     for arm in logs.values():
         lacking = arm.model.panel[-1]
         yield arm.model.adapt(counts.X.drop(columns=lacking)), new
@@ -41,7 +47,7 @@ def spoiled(model, X):
     X = X.astype(float)
     X.loc[X.index[0], model.panel[1]] = np.nan
     X.loc[X.index[1], model.panel[: 2 * len(model.panel) // 3]] = np.nan
-    X.iloc[2] = np.log2(1 + X.iloc[2]) if X.max().max() > 30 else 2 ** X.iloc[2]
+    X.iloc[2] = np.log2(1 + X.iloc[2]) if X.max().max() > 50 else 2 ** X.iloc[2]
     X.iloc[3] = 0
     X.iloc[4] *= 1.01
     return X

@@ -12,13 +12,18 @@ NEARLY_ALL = 0.9
 LEAST_MEAN_CT = 15  # a sample's logs of expression are lower
 
 
-def with_sign_of(training_means: Floats, values: Floats) -> Floats:
-    """Each row by itself. Unless the training data were Cts, nothing changes."""
+def ct_sign(training_means: Floats) -> int:
+    """1 if the training data were Cts, -1 if they were negated ones, and else 0."""
     means = training_means[np.newaxis]
-    if _are_cts(-means)[0]:
+    return int(_are_cts(means)[0]) - int(_are_cts(-means)[0])
+
+
+def with_sign(sign: int, values: Floats) -> Floats:
+    """Each row by itself. With a `ct_sign` of 0, nothing changes."""
+    if sign < 0:
         capped = np.where(values >= LAST_CYCLE, NOT_DETECTED, values)
         return np.where(_are_cts(values)[:, np.newaxis], -capped, values)
-    if _are_cts(means)[0]:
+    if sign > 0:
         return np.where(_are_cts(-values)[:, np.newaxis], -values, values)
     return values
 

@@ -15,7 +15,7 @@ from genevote.models.adaptation import Adaptation
 from genevote.models.alignment import Align
 from genevote.models.class_summary import ClassSummary
 from genevote.models.covariates import Covariates
-from genevote.models.ct import with_sign_of
+from genevote.models.ct import ct_sign, with_sign
 from genevote.models.input_checks import InputChecks
 from genevote.models.plain_data import PlainData
 from genevote.models.references import Inputs, Normalise
@@ -290,8 +290,12 @@ class Model(PlainData):
 
     def with_usual_sign(self, values: Floats) -> Floats:
         """Cts as they are, or negated: whichever it was trained or adapted on."""
+        return with_sign(self.ct_sign, values)
+
+    @property
+    def ct_sign(self) -> int:
         usual = self.adaptation.samples if self.adaptation else self.training
-        return with_sign_of(usual.scaling.fill, values)
+        return ct_sign(usual.scaling.fill)
 
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genevote.models.alignment import Align
+from genevote.models.ct import LAST_CYCLE, LATEST_CT, NOT_DETECTED
 from genevote.models.explanation import linear_form
 from genevote.models.model import Model
 from genevote.models.ranks import RankScorer
@@ -39,7 +40,9 @@ def number(value: float) -> str:
 def find_genes(sheet: StepSheet, model: Model) -> Found:
     sheet.add("Values that were pasted", ["count"], lambda c: f"COUNT({pasted(c.sample)})")
     genes = model.panel if model.checks.needs_total else model.genes
-    cells = _look_up(sheet, genes)
+    cells = looked_up = _look_up(sheet, genes)
+    if model.ct_sign:
+        cells = _as_cts(sheet, cells, model.ct_sign)
     values = sheet.add(
         "Its values", genes, lambda c: f'IF(ISNUMBER({c.of(cells)}),{c.of(cells)},"")'
     )
@@ -47,8 +50,8 @@ def find_genes(sheet: StepSheet, model: Model) -> Found:
     def problem(c: Cell) -> str:
         span = cells.span(c.sample)
         return [
-            f"SUMPRODUCT(--({cells.constants(1)}=0))",
-            f"SUMPRODUCT(--({cells.constants(1)}>1))",
+            f"SUMPRODUCT(--({looked_up.constants(1)}=0))",
+            f"SUMPRODUCT(--({looked_up.constants(1)}>1))",
             f'SUMPRODUCT(ISTEXT({span})*({span}<>"")*({span}<>"NA")*({span}<>"NaN"))',
         ][c.place]
 
@@ -80,6 +83,19 @@ def _look_up(sheet: StepSheet, genes: list[str]) -> Block:
         return f'IF({c["row"]}=0,"",IF(ISBLANK({found}),"",IFERROR({found},"error")))'
 
     return sheet.add("The model's genes, as pasted", genes, cell, {"row": places, "times": counts})
+
+
+def _as_cts(sheet: StepSheet, cells: Block, sign: int) -> Block:
+    """With the sign that they had in training, whichever they were pasted with."""
+
+    def formula(c: Cell) -> str:
+        cell = c.of(cells)
+        if sign > 0:
+            return f"IF(ISNUMBER({cell}),ABS({cell}),{cell})"
+        ct = f"IF(AND({cell}>={LAST_CYCLE},{cell}<={LATEST_CT}),{NOT_DETECTED},ABS({cell}))"
+        return f'IF(ISNUMBER({cell}),-{ct},IF({cell}="Undetermined",-{NOT_DETECTED},{cell}))'
+
+    return sheet.add("As Cts", cells.names, formula)
 
 
 def probabilities(sheet: StepSheet, model: Model, found: Found) -> Block:

@@ -79,6 +79,8 @@ def _about(model: Model, facts: Mapping[str, str]) -> list[list[str]]:
         values = "Raw counts of every gene that the sheet lists, and of no other."
     if not model.depends_on_scale:
         values = "Counts, CPM, intensities or their logs: only the order within a sample counts."
+    if model.ct_sign:
+        values = "Cts, with either sign."
     rows = {
         **facts,
         "Classes": ", ".join(model.classes),
