@@ -52,13 +52,17 @@ def _leaving_order(X: Floats, codes: Ints, step: float) -> Floats:
     n_genes = X.shape[1]
     order = np.empty(n_genes)
     remaining, values, kernel = np.arange(n_genes), X.T, X @ X.T
+    rows = remaining  # of the remaining genes in `values`
     while len(remaining) > 1:
         dual, _ = fit_pairs(kernel, codes, C=1.0)
-        weakest = np.argsort(np.square(values @ dual).sum(axis=1))
+        weakest = np.argsort(np.square(values @ dual).sum(axis=1)[rows])
         leaving = weakest[: gene_count(step, len(remaining))]
         order[remaining[leaving]] = n_genes - len(remaining) + np.arange(len(leaving))
-        gone = values[leaving]
+        gone = values[rows[leaving]]
         kernel -= gone.T @ gone
-        remaining, values = np.delete(remaining, leaving), np.delete(values, leaving, axis=0)
+        staying = np.sort(weakest[len(leaving) :])
+        remaining, rows = remaining[staying], rows[staying]
+        if len(rows) < len(values) / 2:  # a copy in each round would cost more than it saves
+            values, rows = values[rows], np.arange(len(rows))
     order[remaining] = n_genes - 1
     return order
