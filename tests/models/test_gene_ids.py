@@ -20,12 +20,17 @@ from support import (
 
 import genevote as gv
 from genevote.cohort.gene_identity import identify, other_names
+from genevote.cohort.gene_ids import human_genes
 
 pytestmark = pytest.mark.usefixtures("blank_reports")
 
 KINDS = ["symbol", "ensembl", "entrez", "alias"]
 IDS = pd.DataFrame(
-    [[kind[0] for kind in names] for names in other_names().values() if all(names)][100:4900:80],
+    [
+        [kind[0] for kind in names]
+        for names in map(other_names, human_genes()["symbol"])
+        if all(names)
+    ][100:4900:80],
     columns=KINDS,
 )
 WORLD = simulated(52, shift=2.5)

@@ -11,8 +11,9 @@ from support import QUICK, findings, quick_keys, refusal, simulated, succeeds, w
 import genevote as gv
 from genevote.arms import folds
 from genevote.cohort.gene_identity import other_names
+from genevote.cohort.gene_ids import human_genes
 
-GENES = [names for names in other_names().values() if names[1]][200:8200:100]
+GENES = [names for names in map(other_names, human_genes()["symbol"]) if names[1]][200:8200:100]
 SYMBOLS, ENSEMBL = ([names[kind][0] for names in GENES] for kind in (0, 1))
 LEVELS = np.random.default_rng(0).normal(0, 1.5, 80)
 

@@ -1,9 +1,8 @@
 """Which human gene a name stands for: a symbol, an old symbol, an Ensembl or an Entrez id."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -19,54 +18,53 @@ SHORTEST_ALIAS = 4  # shorter ones are more often something else: ER, PSA, V1
 MANY_SYMBOLS, MANY_ENTREZ_IDS = 0.3, 0.8
 
 
-@dataclass(frozen=True)
-class _Index:
-    """From each name that only one gene has, as `comparable` spells it, to the approved symbol."""
-
-    symbols: dict[str, str]
-    ensembl: dict[str, str]
-    entrez: dict[str, str]
-    aliases: dict[str, str]
+KINDS = ("symbol", "ensembl", "entrez", "aliases")  # of names, the surest first
 
 
 @cache
-def _index() -> _Index:
-    genes = human_genes()
-    symbols = genes["symbol"].tolist()
+def _cells(kind: str) -> list[str]:
+    """For each human gene, its names of this kind as `comparable` spells them, joined by |."""
+    text = "\n".join(human_genes()[kind].tolist()).upper()
+    return text.replace(".", "-").replace("_", "-").split("\n")
 
-    def unique(column: str) -> dict[str, str]:
-        cells = zip(
-            genes[column].str.upper().str.replace(r"[._]", "-", regex=True), symbols, strict=True
-        )
-        pairs = {(name, symbol) for cell, symbol in cells for name in cell.split("|") if name}
-        counts = Counter(name for name, _ in pairs)
-        return {name: symbol for name, symbol in sorted(pairs) if counts[name] == 1}
 
-    approved = unique("symbol")
-    aliases = {
-        name: symbol
-        for name, symbol in unique("aliases").items()
-        if len(name) >= SHORTEST_ALIAS and name not in approved and not name.isdigit()
-    }
-    return _Index(approved, unique("ensembl"), unique("entrez"), aliases)
+@cache
+def _index(kind: str) -> dict[str, str]:
+    """From each name that only one gene has to the approved symbol."""
+    symbols: dict[str, str] = {}
+    shared = {""}
+    for cell, symbol in zip(_cells(kind), human_genes()["symbol"].tolist(), strict=True):
+        for name in cell.split("|"):
+            if symbols.setdefault(name, symbol) != symbol:
+                shared.add(name)
+    if kind == "aliases":
+        shared |= {name for name in symbols if len(name) < SHORTEST_ALIAS or name.isdigit()}
+        shared |= symbols.keys() & _index("symbol").keys()
+    for name in shared:
+        symbols.pop(name, None)
+    return symbols
 
 
 def identify(names: Sequence[str]) -> list[str]:
     """Each name's approved symbol, or an empty string where it is unknown or could be two genes."""
+    return list(_identified(tuple(names)))
+
+
+@lru_cache(maxsize=4)  # each arm of a run asks again
+def _identified(names: tuple[str, ...]) -> list[str]:
     has_symbols = np.mean([bare_symbol(n) in approved_symbols() for n in names]) >= MANY_SYMBOLS
-    has_ids = any(name.isdigit() or name.upper().startswith("ENSG") for name in names)
-    if not has_symbols and not has_ids:
-        return [""] * len(names)
-    index = _index()
-    tables = [index.ensembl, *([index.symbols, index.aliases] if has_symbols else [])]
-    if _are_entrez_ids(names):
-        tables.append(index.entrez)
-    spelled = [comparable(name) for name in names]
-    return [next((table[name] for table in tables if name in table), "") for name in spelled]
+    kinds = ["ensembl"] if any(name.upper().startswith("ENSG") for name in names) else []
+    kinds += ["symbol", "aliases"] if has_symbols else []
+    if any(name.isdigit() for name in names) and _are_entrez_ids(names):
+        kinds.append("entrez")
+    genes, spelled = [""] * len(names), list(map(comparable, names)) if kinds else []
+    for index in map(_index, kinds):
+        genes = [gene or index.get(name, "") for gene, name in zip(genes, spelled, strict=True)]
+    return genes
 
 
 def _are_entrez_ids(names: Sequence[str]) -> bool:
-    if np.mean([name in _index().entrez for name in names]) < MANY_ENTREZ_IDS:
+    if np.mean([name in _index("entrez") for name in names]) < MANY_ENTREZ_IDS:
         return False
     numbers = [int(name) for name in names if name.isdigit()]
     return len(numbers) < 3 or not (np.diff(numbers) == 1).all()  # else they number the columns
@@ -95,16 +93,21 @@ def symbols_of(cohort: Cohort) -> pd.Series:
     return approved.where(given.to_numpy() == "", given.to_numpy())
 
 
-@cache
-def other_names() -> dict[str, list[list[str]]]:
-    """For each approved symbol, the names that only it has, by kind, the surest kind first."""
-    index = _index()
-    tables = (index.symbols, index.ensembl, index.entrez, index.aliases)
-    names: dict[str, list[list[str]]] = {s: [[], [], [], []] for s in human_genes()["symbol"]}
-    for kind, table in enumerate(tables):
-        for name, symbol in table.items():
-            names[symbol][kind].append(name)
+def other_names(symbol: str) -> list[list[str]]:
+    """The names that only this approved symbol has, by kind, the surest kind first."""
+    names = []
+    for kind in KINDS:
+        listed = "|".join(_cells(kind)[row] for row in _rows()[symbol]).split("|")
+        names.append(sorted({name for name in listed if name in _index(kind)}))
     return names
+
+
+@cache
+def _rows() -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, symbol in enumerate(human_genes()["symbol"].tolist()):
+        rows.setdefault(symbol, []).append(row)
+    return rows
 
 
 def mean_by_gene(X: pd.DataFrame, genes: Sequence[str]) -> pd.DataFrame:
@@ -115,7 +118,7 @@ def mean_by_gene(X: pd.DataFrame, genes: Sequence[str]) -> pd.DataFrame:
 
 def collapsed(cohort: Cohort) -> Cohort:
     """One column a gene, under its approved symbol, for the genes that have an Ensembl id too."""
-    genes = [gene if gene and other_names()[gene][1] else "" for gene in genes_of(cohort)]
+    genes = [gene if gene and other_names(gene)[1] else "" for gene in genes_of(cohort)]
     if not any(genes):
         raise InputError("collapse=true finds no human gene. Name the platform with annotation=.")
     X = mean_by_gene(cohort.X, genes)

@@ -21,7 +21,7 @@ def with_synonyms(model: Model, names: Sequence[str], genes: Sequence[str]) -> M
     markers = model.class_summary.genes if model.class_summary else []
     needed = {*model.genes, *model.training.sentinels, *markers}
     pairs = zip(names, genes, strict=True)
-    synonyms = {name: other_names()[gene] for name, gene in pairs if gene and name in needed}
+    synonyms = {name: other_names(gene) for name, gene in pairs if gene and name in needed}
     return replace(model, synonyms=Synonyms.of(synonyms))
 
 
@@ -73,7 +73,7 @@ def _synonyms(model: Model) -> Synonyms:
         return model.synonyms
     names = list(dict.fromkeys([*model.genes, *model.training.sentinels]))
     pairs = zip(names, identify(names), strict=True)
-    return Synonyms.of({name: other_names()[gene] for name, gene in pairs if gene})
+    return Synonyms.of({name: other_names(gene) for name, gene in pairs if gene})
 
 
 def _findings(
