@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def refuse_by_first_rows(rows: Iterable[list[str]]) -> None:
     """For the rows at the top of a text file or a worksheet."""
     first_cells = set()
     for row in rows:
-        cells = [cell.strip() for cell in row if cell.strip()]
+        cells = list(islice(filter(None, map(str.strip, row)), WIDEST_LONG_TABLE + 1))
         if cells and (INSTRUMENT.fullmatch(cells[0]) or _names_wells(cells)):
             raise InputError(f"It is a qPCR instrument's export, with one row a well. {PIVOT}")
         first_cells |= {words.spaced(cell).lower() for cell in cells[:1]}

@@ -32,10 +32,13 @@ PROGRAMS = [
             ["read_count", "reads_per_million_miRNA_mapped"], ["read_count"]),
 ]
 # fmt: on
+WIDEST_HEADER = 100  # of one sample's file, with whatever a user has added
 
 
 def by_header(header: Row) -> Columns | None:
     """The columns under the program's own spelling, as a user may have changed their case."""
+    if len(header) > WIDEST_HEADER:
+        return None
     offered = list(map(_letters, header))
     for known in PROGRAMS:
         if all(_letters(name) in offered for name in known.header):

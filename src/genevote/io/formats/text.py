@@ -89,8 +89,9 @@ def _separator(text: list[str]) -> str:
         regular = sum(len(row) == width for row in rows)
         return splits, count_numbers(list(chain.from_iterable(rows))), regular
 
-    best = max(SEPARATORS, key=merit)
-    return best if merit(best)[0] else " "
+    merits = {separator: merit(separator) for separator in SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best][0] else " "
 
 
 def header_and_body(
@@ -150,7 +151,7 @@ def ragged(row: Row, width: int, *, is_last: bool) -> InputError:
 
 
 def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _used(row: Row) -> int:
