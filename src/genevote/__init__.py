@@ -1,7 +1,8 @@
 """Cancer classification from gene expression, with honest nested cross-validation."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from genevote.importing import quickly_imported
 
 __version__ = "0.1.0"
 
@@ -90,7 +91,7 @@ else:  # hidden from type checkers, for which it would make any misspelt name va
     def __getattr__(name: str) -> Any:
         if name not in _EXPORTS:
             raise AttributeError(f"module 'genevote' has no attribute {name!r}")
-        return getattr(import_module(f"genevote.{_EXPORTS[name]}"), name)
+        return getattr(quickly_imported(f"genevote.{_EXPORTS[name]}"), name)
 
 
 def __dir__() -> list[str]:

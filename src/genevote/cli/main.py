@@ -5,12 +5,12 @@ import io
 import os
 import signal
 import sys
-from importlib import import_module
 from types import ModuleType
 
 from genevote import __version__
 from genevote.cli.arguments import split_arguments
 from genevote.errors import InputError, machine_failures, unknown
+from genevote.importing import quickly_imported
 from genevote.mlflow_settings import SETTINGS
 
 COMMANDS = {
@@ -83,10 +83,6 @@ def _dispatch(words: list[str]) -> None:
 
 
 def _imported(command: str) -> ModuleType:
-    """The libraries' objects live to the end, and sweeping them for garbage costs seconds."""
-    gc.disable()
-    try:
-        return import_module(f"genevote.cli.{command}")
-    finally:
-        gc.freeze()
-        gc.enable()
+    module = quickly_imported(f"genevote.cli.{command}")
+    gc.freeze()  # later sweeps pass over them too, which only a process of our own may ask
+    return module

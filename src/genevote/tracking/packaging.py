@@ -31,6 +31,7 @@ SERVING_MODULES = (
     "__init__.py",
     "arrays.py",
     "errors.py",
+    "importing.py",
     "cohort/__init__.py",
     "cohort/covariate_values.py",
     "cohort/gene_names.py",
