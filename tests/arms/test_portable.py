@@ -12,6 +12,7 @@ from support import quick_keys, simulated
 
 from genevote import Cohort, InputError, PortableClassifier, compare, read_model
 from genevote.estimators.study_means import StudyMeans
+from genevote.models.class_summary import sample_ranks
 from genevote.models.storage import write_model
 from genevote.models.whole_file import call_file
 from genevote.tracking.packaging import save_model
@@ -150,3 +151,11 @@ def test_the_table_of_coefficients_gives_the_models_probabilities():
     table, rows = arm.coefficients.set_index("gene").drop(columns="symbol"), NEW[arm.model.panel]
     scores = rows.rank(axis=1) @ table.loc[arm.model.panel] + table.loc["(intercept)"]
     np.testing.assert_allclose(softmax(scores, axis=1), arm.model.predict(rows).filter(like="p_"))
+
+
+def test_ranks_are_those_of_pandas_with_ties_and_gaps():
+    values = np.random.default_rng(0).integers(-2, 4, (30, 6)).astype(float)
+    values[values == 3], values[0], values[1, 0] = np.nan, np.nan, -np.inf
+    table = pd.DataFrame(values)
+    expected = (table.rank(axis=1) - 0.5).div(table.count(axis=1), axis=0)
+    np.testing.assert_allclose(sample_ranks(values), expected)

@@ -12,7 +12,8 @@ from support import QUICK, quick_keys, simulated, succeeds
 
 from genevote import Cohort, compare, load_cohort
 from genevote.estimators.discriminant import Discriminant
-from genevote.estimators.moderated_t import marker_order
+from genevote.estimators.moderated_t import Markers, marker_order
+from genevote.estimators.training import Rows, TrainingSet
 from genevote.evaluation.insight import suspect_labels
 from genevote.evaluation.permutation import permuted_codes
 
@@ -58,7 +59,7 @@ def test_every_class_gets_its_turn_and_constant_genes_come_last():
     X = cohort.values.copy()
     X[cohort.codes == 0, 20:40] += 10
     X[:, 50] = 1
-    order = marker_order(X, cohort.codes)
+    order = marker_order(TrainingSet(X, cohort.codes))
     assert order[0] in range(20, 40) and order[1] in (3, 4, 5) and order[2] in (6, 7, 8)
     assert order[-1] == 50
     assert sorted(order) == list(range(60))
@@ -128,3 +129,16 @@ def test_permutations_keep_the_groups_structure(seed):
     whole, within = (permuted_codes(codes, units, rng) for codes in (by_group, paired))
     assert (whole[::2] == whole[1::2]).all() and whole.sum() == 30 and (whole != by_group).any()
     assert (within[::2] != within[1::2]).all() and (within != paired).any()
+
+
+@given(st.integers(0, 999), st.integers(2, 4))
+def test_a_shortlist_from_shared_values_is_that_of_a_plain_t_statistic(seed, n_classes):
+    cohort, rng = simulated(40, 90, n_classes, seed=seed), np.random.default_rng(seed)
+    X, rows = 2**cohort.values - 200, np.sort(rng.choice(40, 32, replace=False))
+    markers = Markers.of(Rows(TrainingSet(X, cohort.codes), rows), cofactor=64, moderation=0.25)
+    by_class = pd.DataFrame(np.arcsinh(X[rows] / 64)).groupby(cohort.codes[rows])
+    variances = by_class.transform(lambda values: values - values.mean()).pow(2).mean()
+    gaps = by_class.mean() - by_class.mean().mean()
+    expected = gaps / np.sqrt(0.75 * variances + 0.25 * variances.median())
+    assert_allclose(markers.t, expected, atol=1e-4)
+    assert markers.order(12).tolist() == markers.order()[:12].tolist()

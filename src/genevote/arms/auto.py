@@ -7,18 +7,18 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from genevote.arms.recipe import Params, Recipe, included_first, panel_size
-from genevote.arrays import Floats, Ints
+from genevote.arms.recipe import Params, Recipe, Scaled, included_first, panel_size
+from genevote.arrays import Ints
 from genevote.estimators.discriminant import Discriminant
 from genevote.estimators.moderated_t import Markers
 from genevote.estimators.training import TrainingSet
 from genevote.models.explanation import linear_form
-from genevote.models.linear import Linear
 from genevote.models.model import Model
-from genevote.models.scaling import Scaling, compressed
+from genevote.models.scaling import Scaling, compressed, unchanged, usual_cofactor
 
 SHORTLIST = 100  # genes a class, among which the panel is chosen
-LOW_RUNG = 2  # genes a class
+LOW_RUNG, USUAL_SIZE = 2, 16  # genes a class
+VALUES_FOR_A_COFACTOR = 20_000
 CURVE = (1, 2, 4, 8, 16, 32)  # genes a class
 
 
@@ -27,6 +27,7 @@ class Shortlist:
     """The best markers of one training set, which all panel sizes share."""
 
     genes: Ints
+    scaling: Scaling
     discriminant: Discriminant
     order: Ints  # places in `genes`, as far as they have been chosen
 
@@ -34,7 +35,7 @@ class Shortlist:
 class LadderRecipe(Recipe):
     """The discriminant of the whole panel plus that of its first genes, which so weigh most."""
 
-    scaler = staticmethod(compressed)
+    scaler = staticmethod(unchanged)  # it compresses its shortlist itself
     meanings: ClassVar[dict[str, str]] = {
         "genes_per_class": "size of the panel, for each class",
         "rungs": "with all, the first two genes a class count twice",
@@ -46,7 +47,7 @@ class LadderRecipe(Recipe):
     def keeps_samples(self, params: Params) -> bool:
         return False
 
-    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Linear]:
+    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Scaled]:
         if params["rungs"] not in ("all", "top"):
             raise ValueError(f"rungs must be 'all' or 'top', not {params['rungs']!r}.")
         size = panel_size(params, training)
@@ -54,7 +55,8 @@ class LadderRecipe(Recipe):
         places = shortlist.order[:size]
         low_rung = min(size, len(training.included) + LOW_RUNG * training.n_classes)
         rungs = [low_rung, size] if params["rungs"] == "all" else [size]
-        return shortlist.genes[places], shortlist.discriminant.scorer(places, rungs)
+        linear = shortlist.discriminant.scorer(places, rungs)
+        return shortlist.genes[places], Scaled(shortlist.scaling.of_genes(places), linear)
 
     def curve(self, params: Params) -> list[Params]:
         sizes = sorted({*CURVE, params["genes_per_class"]})
@@ -62,7 +64,7 @@ class LadderRecipe(Recipe):
 
     def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         panel, _ = self.fit(params, training)
-        order = pd.unique(np.concatenate([panel, self._ranking(params, training)]))
+        order = pd.unique(np.concatenate([panel, self._ranking(params, training, None)]))
         return {"rank": np.argsort(order) + 1}
 
     def coefficients(self, model: Model) -> pd.DataFrame:
@@ -73,24 +75,25 @@ class LadderRecipe(Recipe):
         constants = {"fill": scaling.fill, "cofactor": scaling.cofactor, "centre": scaling.offset}
         return linear_form(model).table(pd.DataFrame(constants))
 
-    def _ranking(self, params: Params, training: TrainingSet) -> Ints:
-        return _markers(params, training).order()
+    def _ranking(self, params: Params, training: TrainingSet, count: int | None) -> Ints:
+        return _markers(params, training).order(count)
 
     def _chosen(self, discriminant: Discriminant, count: int, n_included: int) -> Ints:
         return discriminant.forward_order(count, n_included)
 
     def _shortlist(self, params: Params, training: TrainingSet, size: int) -> Shortlist:
         """Forward selection is nested, so a longer order serves every shorter panel."""
-        count = max(size, max(CURVE) * training.n_classes)
+        count = max(size, USUAL_SIZE * training.n_classes)
 
         def make() -> Shortlist:
-            ranking = included_first(self._ranking(params, training), training)
-            genes = ranking[: max(SHORTLIST * training.n_classes, 2 * count)]
+            length = max(SHORTLIST * training.n_classes, 2 * count)
+            genes = included_first(self._ranking(params, training, length), training)[:length]
+            raw = training.columns(genes)
+            scaling = compressed(raw, _cofactor(training))
             floor = params["moderation"] * _markers(params, training).usual_variance
-            values, trust = training.columns(genes), params["trust"]
-            discriminant = Discriminant.of(values, training.codes, trust, floor)
-            order = self._chosen(discriminant, min(count, len(genes)), len(training.included))
-            return Shortlist(genes, discriminant, order)
+            fitted = Discriminant.of(scaling.apply(raw), training.codes, params["trust"], floor)
+            order = self._chosen(fitted, min(count, len(genes)), len(training.included))
+            return Shortlist(genes, scaling, fitted, order)
 
         settings = (type(self).__name__, params["moderation"], params["trust"], count)
         return training.remembered((*settings, training.codes.tobytes()), make)
@@ -99,8 +102,10 @@ class LadderRecipe(Recipe):
 class RandomGenesRecipe(LadderRecipe):
     """The same model on genes drawn at random: what any genes would achieve."""
 
-    def _ranking(self, params: Params, training: TrainingSet) -> Ints:
-        return training.of_values(_random_order)
+    def _ranking(self, params: Params, training: TrainingSet, count: int | None) -> Ints:
+        """Seeded by the fold's values, so that each fold has a draw of its own on any worker."""
+        seed = zlib.crc32(training.columns(np.arange(1)).tobytes())
+        return np.random.default_rng(seed).permutation(training.n_genes)[:count]
 
     def _chosen(self, discriminant: Discriminant, count: int, n_included: int) -> Ints:
         return np.arange(count)
@@ -111,9 +116,18 @@ def _markers(params: Params, training: TrainingSet) -> Markers:
         raise ValueError(f"moderation must be between 0 and 1, not {params['moderation']!r}.")
     if not 0 <= params["trust"] < 1:
         raise ValueError(f"trust must be from 0 to below 1, not {params['trust']!r}.")
-    return training.of_labels(Markers.of, params["moderation"])
+    key = (Markers, training.codes.tobytes(), params["moderation"])
+    return training.remembered(
+        key, lambda: Markers.of(training, _cofactor(training), params["moderation"])
+    )
 
 
-def _random_order(X: Floats) -> Ints:
-    """Seeded by the fold's values, so that each fold has a draw of its own on any worker."""
-    return np.random.default_rng(zlib.crc32(X[:, 0].tobytes())).permutation(X.shape[1])
+def _cofactor(training: TrainingSet) -> float:
+    """A power of 2, so that most folds have the same one and share the compressed values."""
+
+    def nearest_power() -> float:
+        step = 1 + training.n_genes * len(training.codes) // VALUES_FOR_A_COFACTOR
+        some = training.columns(np.arange(0, training.n_genes, step))
+        return float(2 ** np.round(np.log2(usual_cofactor(some))))
+
+    return training.remembered(_cofactor, nearest_power)

@@ -9,11 +9,11 @@ from genevote.estimators.training import TrainingSet
 from genevote.models.explanation import linear_form
 from genevote.models.linear import Linear
 from genevote.models.model import Model
-from genevote.models.scaling import compressed
+from genevote.models.scaling import unchanged
 
 
 class NoGenesRecipe(Recipe):
-    scaler = staticmethod(compressed)  # auto's, whose inner folds are there already
+    scaler = staticmethod(unchanged)  # auto's, whose inner folds are there already
     chooses_genes = False
 
     def keeps_samples(self, params: Params) -> bool:

@@ -109,7 +109,7 @@ class VotingRecipe(EnsembleGenesRecipe):
         for inner in data.inner_folds:
             genes = self.genes(params, inner.training)
             calls = self.member_outputs(params, genes, inner).argmax(axis=2)
-            right += (calls == inner.test_codes).sum(axis=1)
+            right += (calls == inner.test.codes).sum(axis=1)
         weights = weights_by_rank(right, [params[key] for key in WEIGHT_KEYS])
         voters = self.voters(params)
         counts = {
@@ -122,4 +122,4 @@ class VotingRecipe(EnsembleGenesRecipe):
 
     def member_outputs(self, params: Params, genes: Ints, fold: Fold) -> Floats:
         vote = self.classifier(params).learn(fold.training.columns(genes), fold.training.codes)
-        return vote.member_outputs(fold.test_values[:, genes])
+        return vote.member_outputs(fold.test.columns(genes))

@@ -1,7 +1,7 @@
 """Training samples and their inner folds as the arms see them, with all that they can share."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,39 +9,53 @@ import numpy as np
 from genevote.arms.assay import Assay
 from genevote.arrays import Floats, Ints
 from genevote.cohort.samples import Samples
-from genevote.estimators.training import TrainingSet
-from genevote.models.scaling import Scaling
+from genevote.estimators.training import Rows, TrainingSet
+from genevote.models.scaling import Scaling, unchanged
 
 Scaler = Callable[[Floats], Scaling]
 Splitter = Callable[[Samples, int | None], list[tuple[Ints, Ints]]]  # None: the usual number
 
 
 MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are scaled on demand
+GENES_AT_ONCE = 64  # that stay in cache
 
 
 class OnDemandTrainingSet(TrainingSet):
     """The same numbers as a scaled copy of these rows, in more time and no memory of its own."""
 
-    def __init__(self, samples: Samples, rows: Ints, assay: Assay, scaling: Scaling) -> None:
+    def __init__(self, source: "ScaledSamples", rows: Ints, assay: Assay, scaling: Scaling) -> None:
+        samples = source.samples
         metadata = samples.metadata.of_rows(rows)
         super().__init__(samples.values, samples.codes[rows], metadata, assay.included)
         self.n_genes = len(assay.genes)
-        self._rows, self._assay, self._scaling = rows, assay, scaling
+        self._source, self._rows, self._assay, self._scaling = source, rows, assay, scaling
         totals = assay.totals(samples.values)
         self._totals = None if totals is None else totals[rows]
 
     @property
     def X(self) -> Floats:
-        return self.columns(np.arange(self.n_genes))
+        """The folds of one source keep the last that was asked for, as scores come in a row."""
+        return self._source.training.latest(
+            ("fold", self._rows.tobytes()), lambda: self.columns(np.arange(self.n_genes))
+        )
 
     def columns(self, genes: Ints) -> Floats:
         scaled = np.empty((len(self._rows), len(genes)), order="F")
-        for start in range(0, len(genes), 128):  # in blocks that stay in cache
-            block = genes[start : start + 128]
-            values = self._X.take(self._assay.genes[block], axis=1)[self._rows]
+        for start in range(0, len(genes), GENES_AT_ONCE):
+            block = genes[start : start + GENES_AT_ONCE]
+            values = self._source.by_gene[self._assay.genes[block]].take(self._rows, axis=1).T
             values = self._assay.normalised(values, self._totals)
-            scaled[:, start : start + 128] = self._scaling.of_genes(block).apply(values)
+            scaled[:, start : start + GENES_AT_ONCE] = self._scaling.of_genes(block).apply(values)
         return scaled
+
+    def weighted_sums(self, weights: Floats) -> Floats:
+        """A shift and a scale can as well follow the sum."""
+        if self._assay.normalise or self._source.has_gaps:
+            return super().weighted_sums(weights)
+        padded = np.zeros((len(weights), len(self._X)))
+        padded[:, self._rows] = weights
+        sums = (padded @ self._X)[:, self._assay.genes]
+        return (sums - np.outer(weights.sum(axis=1), self._scaling.offset)) / self._scaling.spread
 
 
 @dataclass(frozen=True)
@@ -49,13 +63,10 @@ class Fold:
     """Training and test samples, both scaled by the former."""
 
     training: TrainingSet
-    test_values: Floats
-    test_codes: Ints
-    test_covariates: Floats
+    test: TrainingSet
 
     def recoded(self, new_code: Ints) -> "Fold":
-        training = self.training.recoded(new_code[self.training.codes])
-        return replace(self, training=training, test_codes=new_code[self.test_codes])
+        return Fold(*(part.recoded(new_code[part.codes]) for part in (self.training, self.test)))
 
 
 @dataclass
@@ -69,7 +80,17 @@ class ScaledSamples:
     def __post_init__(self) -> None:
         self.assay, values = _measured(self.samples)
         self.scaling = self.scaler(values)
-        self.training = _training_set(self.samples, self.assay, self.scaling.apply(values))
+        scaled = values if self.scaler is unchanged else self.scaling.apply(values)
+        self.training = _training_set(self.samples, self.assay, scaled)
+
+    @cached_property
+    def by_gene(self) -> Floats:
+        """Genes × samples, from which a gene is read in one piece."""
+        return np.ascontiguousarray(self.samples.values.T)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.samples.values).any())
 
     @cached_property
     def inner_folds(self) -> list[Fold]:
@@ -83,15 +104,17 @@ class ScaledSamples:
         return (self._fold(*split, keep=keep) for split in self.splitter(self.samples, n_folds))
 
     def _fold(self, train: Ints, test: Ints, *, keep: bool) -> Fold:
+        if self.scaler is unchanged and not self.assay.normalise:
+            return Fold(Rows(self.training, train), Rows(self.training, test))
         samples, held_out = self.samples.of_rows(train), self.samples.of_rows(test)
         assay, values = _measured(samples)
         scaling = self.scaler(values)
         if keep:
             training = _training_set(samples, assay, scaling.apply(values))
         else:
-            training = OnDemandTrainingSet(self.samples, train, assay, scaling)
+            training = OnDemandTrainingSet(self, train, assay, scaling)
         test_values = scaling.apply(assay.values(held_out.values))
-        return Fold(training, test_values, held_out.codes, held_out.metadata.covariates)
+        return Fold(training, _training_set(held_out, assay, test_values))
 
 
 def _measured(samples: Samples) -> tuple[Assay, Floats]:

@@ -50,11 +50,11 @@ class CorrelationRecipe(Recipe):
         accuracy = np.zeros(len(depths))
         for inner in folds:
             genes = self.genes(params, inner.training)
-            values, test_values = inner.training.columns(genes), inner.test_values[:, genes]
+            values, test_values = inner.training.columns(genes), inner.test.columns(genes)
             for place, depth in enumerate(depths):
                 classifier = self.classifier(params | {"max_depth": depth})
                 tree = classifier.learn(values, inner.training.codes)
-                score = np.mean(tree.apply(test_values).argmax(axis=1) == inner.test_codes)
+                score = np.mean(tree.apply(test_values).argmax(axis=1) == inner.test.codes)
                 if tree.depth() < depth:  # fully grown: deeper limits give this tree
                     accuracy[place:] += score
                     break

@@ -26,15 +26,13 @@ class PortableRecipe(Recipe):
     def keeps_samples(self, params: Params) -> bool:
         return False
 
-    def genes(self, params: Params, training: TrainingSet) -> Ints:
-        return _order(training)[: panel_size(params, training)]
-
     def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, RankScorer]:
-        genes = self.genes(params, training)
-        return genes, fit_discriminant(Ranked.of(training), genes)
+        ranked = Ranked.of(training)
+        genes = _order(ranked, training)[: panel_size(params, training)]
+        return genes, fit_discriminant(ranked, genes)
 
     def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
-        return {"rank": np.argsort(_order(training)) + 1}
+        return {"rank": np.argsort(_order(Ranked.of(training), training)) + 1}
 
     def coefficients(self, model: Model) -> pd.DataFrame:
         """A class's score is its intercept plus the sum of coefficient × rank, with 1 for the
@@ -51,7 +49,5 @@ class PortableRecipe(Recipe):
         return ["one gene has no order to go by, so the model makes no calls"]
 
 
-def _order(training: TrainingSet) -> Ints:
-    key = (rank_order, training.codes.tobytes())
-    order = training.remembered(key, lambda: rank_order(Ranked.of(training)))
-    return included_first(order, training)
+def _order(ranked: Ranked, training: TrainingSet) -> Ints:
+    return included_first(rank_order(ranked), training)

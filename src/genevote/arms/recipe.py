@@ -1,19 +1,21 @@
 """The contract of an arm's module."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from genevote.arms.folds import ArmData
-from genevote.arrays import Ints
+from genevote.arrays import Floats, Ints
 from genevote.errors import InputError
 from genevote.estimators.classifier import Classifier
 from genevote.estimators.moderated_t import marker_order
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
+from genevote.models.linear import Linear
 from genevote.models.model import Model
-from genevote.models.scaling import min_max
+from genevote.models.scaling import Scaling, min_max
 from genevote.models.steps import Scorer
 
 Params = dict[str, Any]
@@ -21,6 +23,20 @@ Params = dict[str, Any]
 
 class FitError(InputError):
     """A user's estimator failed on these values and samples."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled(Scorer):
+    """For a recipe that scales its panel alone. A model gets the two as steps of their own."""
+
+    scaling: Scaling
+    scorer: Scorer
+
+    def apply(self, X: Floats) -> Floats:
+        return self.scorer.apply(self.scaling.apply(X))
+
+    def as_linear(self) -> Linear | None:
+        return self.scorer.as_linear()
 
 
 class Recipe:
@@ -73,7 +89,8 @@ class Recipe:
         genes = np.union1d(np.flatnonzero(selector.choose(training)), training.included)
         if len(genes) <= (params.get("max_genes") or np.inf):
             return genes
-        order = included_first(training.of_labels(marker_order), training)
+        key = (marker_order, training.codes.tobytes())
+        order = included_first(training.remembered(key, lambda: marker_order(training)), training)
         return np.sort(order[np.isin(order, genes)][: params["max_genes"]])
 
     def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Scorer]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.stats import rankdata
 
 from genevote.arrays import Floats, Ints
 from genevote.estimators.moderated_t import in_turns
 from genevote.estimators.study_means import StudyMeans
 from genevote.estimators.training import TrainingSet
+from genevote.models.class_summary import sample_ranks
 from genevote.models.linear import Linear
 from genevote.models.ranks import RankScorer
 from genevote.models.scaling import filled
@@ -35,7 +35,7 @@ class Ranked:
     @classmethod
     def of(cls, training: TrainingSet) -> Self:
         _, studies = np.unique(training.metadata.studies, return_inverse=True)
-        return cls(*training.of_values(_sample_ranks), training.codes, studies)
+        return cls(*_filled_ranks(training), training.codes, studies)
 
 
 def rank_order(ranked: Ranked) -> Ints:
@@ -88,12 +88,14 @@ def _shifts_to_a_tie(linear: Linear, means: StudyMeans) -> Floats:
     return differences @ parts
 
 
-def _sample_ranks(X: Floats) -> tuple[Floats, Floats]:
+def _filled_ranks(training: TrainingSet) -> tuple[Floats, Floats]:
     """Gaps are filled after the ranking, so that they move no other gene."""
-    present = ~np.isnan(X)
-    ranks = rankdata(X, axis=1, nan_policy="omit") - 0.5
-    ranks /= np.maximum(present.sum(axis=1, keepdims=True), 1)
-    return np.where(present, ranks, filled(ranks).fill), present.mean(axis=0)
+    shared, rows = training.of_samples(sample_ranks)
+    ranks = shared[rows]
+    gaps = np.isnan(ranks)
+    if gaps.any():
+        ranks = np.where(gaps, filled(ranks).fill, ranks)
+    return ranks, 1 - gaps.mean(axis=0)
 
 
 def _expected_signs(ranks: Floats, gene: int) -> Floats:

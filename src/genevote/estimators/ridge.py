@@ -59,4 +59,4 @@ class RidgeSelector(Selector):
         energies, axes = training.of_values(principal_axes)
         # The axes sum to zero, which centres both the targets and the genes.
         dual = (targets.T @ axes / (energies + self.alpha)) @ axes.T
-        return dual @ training.X * training.of_values(varying)
+        return training.weighted_sums(dual) * training.of_values(varying)

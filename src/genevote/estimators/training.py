@@ -38,6 +38,20 @@ class TrainingSet:
     def columns(self, genes: Ints) -> Floats:
         return self._X[:, genes]
 
+    def weighted_sums(self, weights: Floats) -> Floats:
+        """`weights @ X`."""
+        return weights @ self.X
+
+    def of_samples(self, statistic: Callable[..., T], *settings: Hashable) -> tuple[T, Ints]:
+        """`statistic(X, *settings)`, which must treat each sample by itself, and its rows in that.
+
+        Inner folds so share one result.
+        """
+        key = (statistic, *settings)
+        return self.remembered(key, lambda: statistic(self.X, *settings)), np.arange(
+            len(self.codes)
+        )
+
     def of_values(self, statistic: Callable[[Floats], T]) -> T:
         """`statistic(X)`, computed on first use."""
         return self.remembered(statistic, lambda: statistic(self.X))
@@ -68,6 +82,24 @@ class TrainingSet:
         other = copy(self)
         other.codes, other._of_labels, other._latest = codes, {}, None
         return other
+
+
+class Rows(TrainingSet):
+    """Some of another set's samples, without a copy of their values."""
+
+    def __init__(self, whole: TrainingSet, rows: Ints) -> None:
+        super().__init__(whole.X, whole.codes[rows], whole.metadata.of_rows(rows), whole.included)
+        self._whole, self._rows = whole, rows
+
+    @property
+    def X(self) -> Floats:
+        return self._X[self._rows]
+
+    def columns(self, genes: Ints) -> Floats:
+        return self._X[np.ix_(self._rows, genes)]
+
+    def of_samples(self, statistic: Callable[..., T], *settings: Hashable) -> tuple[T, Ints]:
+        return self._whole.of_samples(statistic, *settings)[0], self._rows
 
 
 def varying(X: Floats) -> Mask:

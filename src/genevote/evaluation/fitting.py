@@ -12,7 +12,7 @@ import sklearn
 from threadpoolctl import threadpool_limits
 
 from genevote.arms.folds import ArmData, ScaledSamples
-from genevote.arms.recipe import FitError, Params
+from genevote.arms.recipe import FitError, Params, Scaled
 from genevote.arrays import Ints
 from genevote.cohort.samples import Samples
 from genevote.errors import InputError
@@ -98,4 +98,6 @@ def _fit_arm(arm: ArmConfig, shared: ScaledSamples, plan: Plan, seed: int, test:
 
 
 def _scoring_steps(genes: Ints, scorer: Scorer, data: ArmData) -> list[Step]:
+    if isinstance(scorer, Scaled):
+        return [scorer.scaling, scorer.scorer]
     return [scorer] if scorer.uses_order_alone else [data.scaling.of_genes(genes), scorer]

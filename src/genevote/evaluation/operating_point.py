@@ -38,9 +38,9 @@ class OutOfFold:
         outputs = np.vstack([inner_prediction(recipe, params, fold)[1] for fold in folds])
         return cls(
             outputs[:, np.argsort(data.class_order)],
-            data.class_order[np.concatenate([fold.test_codes for fold in folds])],
-            np.vstack([fold.test_covariates for fold in folds]),
-            np.repeat(np.arange(len(folds)), [len(fold.test_codes) for fold in folds]),
+            data.class_order[np.concatenate([fold.test.codes for fold in folds])],
+            np.vstack([fold.test.metadata.covariates for fold in folds]),
+            np.repeat(np.arange(len(folds)), [len(fold.test.codes) for fold in folds]),
         )
 
 

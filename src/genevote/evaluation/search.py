@@ -41,14 +41,17 @@ def search(
     """Trials in order, from the `first_point`."""
     space = search_space(arm, data.training.n_genes)
     start = first_point(arm, recipe, data)
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     first = {key: start[key] for key in space}
     grid = small_grid(space, settings.trials)
-    for point in [first, *(point for point in grid if point != first)]:
-        study.enqueue_trial(point)
-    trials, objective = [], _Objective(arm, recipe, data.inner_folds, settings.prune and not grid)
-    for _ in range(len(grid) or settings.trials):
+    objective = _Objective(arm, recipe, data.inner_folds, settings.prune and not grid)
+    if grid:
+        points = [first, *(point for point in grid if point != first)]
+        return [objective.score(start | point) for point in points]
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
+    study.enqueue_trial(first)
+    trials = []
+    for _ in range(settings.trials):
         trial = study.ask(space)
         trials.append(objective.score(start | trial.params))
         study.tell(trial, trials[-1].objective)
@@ -67,7 +70,7 @@ def first_point(arm: ArmConfig, recipe: Recipe, data: ArmData) -> Params:
 def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, Floats]:
     """The panel's size, and the probabilities of the inner test samples."""
     genes, scorer = recipe.fit(params, inner.training)
-    return len(genes), scorer.apply(inner.test_values[:, genes])
+    return len(genes), scorer.apply(inner.test.columns(genes))
 
 
 class _Objective:
@@ -80,7 +83,7 @@ class _Objective:
 
     def __init__(self, arm: ArmConfig, recipe: Recipe, folds: list[Fold], prunes: bool) -> None:
         self.arm, self.recipe, self.folds, self.prunes = arm, recipe, folds, prunes
-        sizes = np.array([len(fold.test_codes) for fold in folds])
+        sizes = np.array([len(fold.test.codes) for fold in folds])
         self.shares = sizes / sizes.sum()
         self.finished: list[Floats] = []  # each whole trial's running objective after each fold
 
@@ -94,7 +97,7 @@ class _Objective:
             except FitError as error:  # two values may not go together, and others still may
                 return TrialRecord(params, None, FAILED, str(error))
             # Brier, because on a few dozen samples accuracy is mostly ties and noise.
-            loss = brier(fold.test_codes, probabilities)
+            loss = brier(fold.test.codes, probabilities)
             score += share * loss
             running[step:] += share * (loss + self.arm.doubling_cost * np.log2(size))
             if usual is not None and 0 < step < len(running) - 1 and running[step] > usual[step]:

@@ -8,6 +8,8 @@ import numpy as np
 from genevote.arrays import Floats, Ints
 from genevote.models.steps import Step
 
+VALUES_TO_JUDGE = 100_000
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling(Step):
@@ -61,15 +63,20 @@ def unchanged(X: Floats) -> Scaling:
     return Scaling(np.full(n_genes, np.nan), np.zeros(n_genes), np.ones(n_genes))
 
 
-def compressed(X: Floats) -> Scaling:
+def compressed(X: Floats, cofactor: float | None = None) -> Scaling:
     """Centre each gene after an arcsinh, which is a log for large values and a line near 0.
 
     It evens out the variance of raw intensities, allows negative ones, and bends logs very little.
     """
     fill, values = _filled(X)
-    sizes = np.abs(values[:, :: 1 + X.size // 100_000])
-    cofactor = float(np.median(sizes[sizes > 0])) / 2 if sizes.any() else 1.0
+    cofactor = cofactor or usual_cofactor(values[:, :: 1 + X.size // VALUES_TO_JUDGE])
     return Scaling(fill, np.arcsinh(values / cofactor).mean(axis=0), np.ones_like(fill), cofactor)
+
+
+def usual_cofactor(values: Floats) -> float:
+    """Half the median size of the values that are not 0."""
+    sizes = np.abs(values)
+    return float(np.median(sizes[sizes > 0])) / 2 if (sizes > 0).any() else 1.0
 
 
 def _filled(X: Floats) -> tuple[Floats, Floats]:

@@ -56,14 +56,14 @@ def measure_split(samples: Samples, split: VotingSplit) -> Outcome:
     with lean_fitting():
         data = ArmData(shared, sorted_classes=True)
         test_values = data.scaling.apply(data.assay.values(X[test]))
-        held_out = Fold(data.training, test_values, codes[test], samples.metadata.covariates[test])
+        held_out = Fold(data.training, TrainingSet(test_values, codes[test]))
         gene_sets = _gene_sets(split.params, data.training)
         outputs = _member_outputs(split.params, [held_out])
         inner_outputs = _member_outputs(split.params, data.inner_folds)
         rival_calls = _rival_calls(split.rivals, gene_sets, held_out)
 
     # The protocols differ in what ranks the members and picks the ensemble, and in who is scored.
-    inner_codes = np.concatenate([inner.test_codes for inner in data.inner_folds])
+    inner_codes = np.concatenate([inner.test.codes for inner in data.inner_folds])
     protocols = {
         PAPER: (outputs, codes[test], np.ones(len(test), dtype=bool)),
         LEAK_FREE: (inner_outputs, inner_codes, ~np.isin(units[test], units[train])),
@@ -112,7 +112,7 @@ def _rival_calls(
         for name in ENSEMBLES:
             classifier, genes = rival.load_recipe().classifier(rival.fixed_values), gene_sets[name]
             scorer = classifier.learn(fold.training.columns(genes), fold.training.codes)
-            calls[name, rival.name] = scorer.apply(fold.test_values[:, genes]).argmax(1)
+            calls[name, rival.name] = scorer.apply(fold.test.columns(genes)).argmax(1)
     return calls
 
 
