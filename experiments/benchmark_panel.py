@@ -1,10 +1,10 @@
 """Arms' balanced accuracy and panel sizes on the wide set, and their accuracy on six benchmarks.
 
-GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_panel.py [ARM ...]
+GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_panel.py [ARM ...] [--seeds 0 1 2]
 """
 
+import argparse
 import os
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -15,15 +15,17 @@ import genevote as gv
 SIX_BENCHMARKS = ["colon", "leukemia", "prostate", "lung", "chowdary", "west"]
 
 
-def scores(name, arms):
+def scores(name, arms, seeds):
     """All arms on the same 5 folds × 2."""
     path = Path(os.environ["GENEVOTE_TEST_STUDIES"], f"{name}.csv.gz")
     keys = {"data": path, "label": "label"} if "/" in name else {"data": name}
     cohort = gv.load_cohort(**keys, accept_confounders=["depth", "missing"])
-    for arm, result in gv.compare(cohort, arms=arms, cv={"repeats": 2}, n_jobs=1).arms.items():
+    results = [gv.compare(cohort, arms=arms, cv={"repeats": 2}, seed=s, n_jobs=1) for s in seeds]
+    for seed, arm, result in ((r.plan.seed, *item) for r in results for item in r.arms.items()):
         yield {
             "cohort": name,
             "arm": arm,
+            "seed": seed,
             "balanced": 100 * result.metrics["balanced_accuracy"],
             "accuracy": 100 * result.metrics["accuracy"],
             "genes": result.metrics["n_genes"],
@@ -49,7 +51,15 @@ def summary(table):
 
 
 if __name__ == "__main__":
-    arms = sys.argv[1:] or ["auto", "elastic_net"]
-    table = pd.DataFrame(row for name in WIDE_SET.split() for row in scores(name, arms))
-    print(table.round(2).to_string(index=False), end="\n\n")
-    print(table.groupby("arm").apply(summary, include_groups=False).T.round(2).to_string())
+    parser = argparse.ArgumentParser()
+    parser.add_argument("arms", nargs="*", default=["auto", "elastic_net_fixed"])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
+    asked = parser.parse_args()
+    table = pd.DataFrame(
+        row for n in WIDE_SET.split() for row in scores(n, asked.arms, asked.seeds)
+    )
+    means = table.drop(columns="seed").groupby(["arm", "cohort"], sort=False).mean()
+    print(means.round(2).to_string(), end="\n\n")
+    print(
+        table.groupby(["arm", "seed"]).apply(summary, include_groups=False).T.round(2).to_string()
+    )

@@ -7,7 +7,7 @@ from scipy.special import log_softmax
 from genevote.arrays import Floats, Ints
 
 # In samples a class that are taken to be wrong, so that perfect calls still leave a doubt.
-DOUBT = 0.25
+DOUBT = 0.5
 LOWEST_SLOPE = 0.001  # above 0, so that the order of the scores is kept
 RIDGE = 1.0  # on the weights of standardised terms
 
