@@ -334,3 +334,4 @@ def test_a_model_of_cts_takes_them_with_either_sign(negated):
         assert (expected["predicted"] == cohort.y).mean() > 0.9
         for calls in (arm.model.predict(ct), arm.model.predict(-ct), gv.predict(arm.model, ct)):
             pd.testing.assert_frame_equal(calls, expected, check_names=False)
+        assert (arm.model.adapt(ct).predict(ct)["predicted"] == cohort.y).mean() > 0.9
