@@ -17,6 +17,7 @@ from genevote.cohort.vocabulary import is_missing
 from genevote.errors import InputError, first_few
 from genevote.models.adaptation import Adaptation
 from genevote.models.alignment import Align, levels, scaled_with_gaps
+from genevote.models.calibration import Calibrate
 from genevote.models.class_summary import TINY, ClassSummary
 from genevote.models.input_checks import MOST_ABSENT, MOST_GAPS, InputChecks
 from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
@@ -41,6 +42,7 @@ def adapted(
     """See `Model.adapt`."""
     whole = summary_of(model)
     table = _gene_table(model.with_own_names(samples), whole.genes)
+    table = pd.DataFrame(model.with_usual_sign(table.to_numpy()), columns=table.columns)
     codes = _codes(labels, samples.index, model.classes)
     _check_size(table.to_numpy())
     present = _present_genes(table, whole)
@@ -164,7 +166,12 @@ def _alignment(
 
 def _panel_steps(model: Model) -> list[Step]:
     """The original model's steps from its panel's values on."""
-    return model.steps[model.steps.index(model.step(Align if model.adaptation else Take)) + 1 :]
+    steps = model.steps[model.steps.index(model.step(Align if model.adaptation else Take)) + 1 :]
+    if model.threshold is not None or model.covariates:
+        return steps
+    # Offsets make up for new samples lying nearer each other than the training classes did. The
+    # alignment has done that.
+    return [replace(s, offsets=0 * s.offsets) if isinstance(s, Calibrate) else s for s in steps]
 
 
 def _gene_table(samples: pd.DataFrame, genes: list[str]) -> pd.DataFrame:

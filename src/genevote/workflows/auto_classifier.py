@@ -17,7 +17,7 @@ class AutoClassifier(ArmClassifier):
     Parameters
     ----------
     max_genes : int, default=None
-        The most genes that the panel may have.
+        The most genes that the panel may have. It never has more than 16 a class.
     inner_folds : int, default=5
         The folds on which each size is scored.
     normalisation : {"auto", "none", "log2", "log_cpm"}, default="auto"

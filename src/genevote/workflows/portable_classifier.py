@@ -29,7 +29,7 @@ class PortableClassifier(ArmClassifier):
         Which columns are in the panel.
     model_ : Model
         The fitted model. Its `predict` takes a table of the panel alone, and withholds a call if
-        over a fifth of the panel is missing, or nearly all of it is tied.
+        over 45% of a sample's values are missing, or nearly all of it is tied.
     n_features_in_, feature_names_in_
         As for any scikit-learn estimator.
 
@@ -61,8 +61,7 @@ class PortableClassifier(ArmClassifier):
         y : array
             Each sample's class.
         groups : array, optional
-            Each sample's patient, as for `AutoClassifier`. There are no inner folds to keep them
-            in, so they leave the model as it is.
+            Each sample's patient, who stays in one of the inner folds that calibrate the model.
         studies : array, optional
             Each sample's study. Classes are then compared within studies, and genes that differ
             between studies count for less.
