@@ -100,6 +100,6 @@ def test_check_reports_it_and_an_accepted_run_says_it_everywhere(workspace):
     printed = succeeds("run", *words, "accept_confounders=batch")
     assert "confounded" in printed.splitlines()[0]
     assert caveat in printed.split("Scores are from")[1]
-    page = workspace.artifact(workspace.runs("tags.mlflow.runName = 't.csv'")[0], "report.html")
+    page = workspace.artifact(workspace.parents()[0], "report.html")
     assert caveat in page.read_text().split("</section>")[0]
     assert caveat in workspace.client.get_model_version("t-type", 1).description

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote, urlparse
 import mlflow
 from filelock import FileLock
 from mlflow import MlflowClient
+from mlflow.artifacts import download_artifacts
 from mlflow.entities import Experiment, Run
 from mlflow.exceptions import MlflowException
 
@@ -139,13 +140,13 @@ class Store:
     @contextmanager
     def downloaded(self, run_id: str, artifact: str) -> Iterator[Path]:
         with TemporaryDirectory() as folder:
-            location = self.artifact_location(run_id)
+            # By its address, as MLflow would look the run up three more times by its id.
+            place = f"{self.artifact_location(run_id)}/{artifact}"
             try:
-                path = self.client.download_artifacts(run_id, artifact, folder)
+                path = download_artifacts(place, dst_path=folder, tracking_uri=self.uri)
             except Exception as error:  # each kind of artifact store has errors of its own
                 if is_disk_full(error):  # the temporary folder's
                     raise
-                place = f"{location}/{artifact}"
                 raise cannot_reach("read", place, error, is_server=self.is_server) from error
             yield Path(path)
 
