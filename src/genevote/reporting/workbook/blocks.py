@@ -54,7 +54,7 @@ class Cell:
 class StepSheet:
     def __init__(self, sheet: Worksheet) -> None:
         self.sheet, self.next_row = sheet, 1
-        sheet.column_dimensions["A"].width = 44
+        sheet.column_dimensions["A"].width = 70
 
     def add(
         self,

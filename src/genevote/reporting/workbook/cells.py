@@ -1,6 +1,7 @@
 """Writes cells. Only a `Formula` is ever one, so that users' text stays text."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import Any
 
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -9,6 +10,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 HEADER_FILL = PatternFill("solid", start_color="DDE6F0")
+HEADER_FONT = Font(name="Calibri", size=11, bold=True)
+LINE_POINTS, SHARE_OF_A_LINE = 15, 0.85
 
 
 class Formula(str):
@@ -28,7 +31,7 @@ def put_row(sheet: Worksheet, row: int, values: Iterable[Any], *, is_header: boo
         else:
             cell.value = float(value)
         if is_header:
-            cell.font, cell.fill = Font(bold=True), HEADER_FILL
+            cell.font, cell.fill = HEADER_FONT, HEADER_FILL
 
 
 def put_table(sheet: Worksheet, rows: Sequence[Sequence[Any]], widths: Sequence[float]) -> None:
@@ -43,6 +46,11 @@ def put_table(sheet: Worksheet, rows: Sequence[Sequence[Any]], widths: Sequence[
 
 
 def wrap(sheet: Worksheet) -> None:
+    """With heights of our own, as not every program fits a row to its text."""
     for row in sheet.iter_rows():
+        lines = 1
         for cell in row:
             cell.alignment = Alignment(wrap_text=True, vertical="top", horizontal="left")
+            letters = sheet.column_dimensions[cell.column_letter].width * SHARE_OF_A_LINE
+            lines = max(lines, ceil(len(str(cell.value or "")) / letters))
+        sheet.row_dimensions[row[0].row].height = LINE_POINTS * lines

@@ -51,7 +51,8 @@ def write_workbook(
     header = ["gene", *(f"sample {number + 1}" for number in range(N_SAMPLES))]
     put_table(samples, [header, *([gene] for gene in model.genes)], [24, *[12] * N_SAMPLES])
     _calls(calls, StepSheet(steps), model)
-    put_table(genes, _genes(model), [24, 14, 20, 12, 20, 30])
+    put_table(genes, _genes(model), [24, 14, 22, 12, 22, 30])
+    wrap(genes)
     put_table(scores, _evidence(evidence), [28, *[34] * len(evidence)])
     wrap(scores)
     book.save(path)
