@@ -1,7 +1,6 @@
 """Balanced accuracy in another laboratory, for docs/laboratories.md.
 
 GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_laboratories.py [PART ...]
-GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_laboratories.py wide [COHORT ...]
 
 The parts are pairs and studies.
 """
@@ -14,22 +13,12 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from genevote import AutoClassifier, PortableClassifier, load_cohort
-from genevote.config.compose import compose_run
-from genevote.estimators.moderated_t import Markers
-from genevote.evaluation.splits import outer_splits
+from genevote import PortableClassifier
+from genevote.estimators.moderated_t import in_turns
 from genevote.models.steps import call
 
 DRAWS = 10  # of the genes that go missing
 GENES_A_CLASS, PAIRS_A_CLASS, GENES_TO_PAIR = 16, 15, 100
-# The catalogue's smaller data sets, and the studies with 2,000 genes and 13 samples a class, but
-# for singh and the leukaemias, which repeat or resemble the catalogue's.
-WIDE_SET = """
-colon srbct leukemia prostate lung chowdary west shipp gravier sorlie
-bladder_invasion/blaveri bladder_invasion/stransky breast_er/scanb breast_er/tcga_counts
-breast_er/west breast_grade/scanb breast_grade/west breast_pam50/scanb breast_pam50/tcga_log
-colorectal_msi/gse24550 colorectal_msi/tcga_counts prostate_tumour/tomlins prostate_tumour/yu
-"""
 
 
 def top_scoring_pairs(training, X):
@@ -55,8 +44,10 @@ def top_scoring_pairs(training, X):
 def per_gene_matching(training, X):
     """Each cohort's genes standardised by themselves, and a regression on the best markers."""
     values, size = standardised_logs(training.X), GENES_A_CLASS * len(training.classes)
-    order = Markers.of(values.to_numpy(), training.codes, moderation=0).order()
-    genes = values.columns[order[:size]]
+    by_class = values.groupby(training.codes)
+    spreads = (values - by_class.transform("mean")).std()
+    t = ((by_class.mean() - by_class.mean().mean()) / spreads).fillna(0)
+    genes = values.columns[in_turns(t.to_numpy())[:size]]
     fitted = LogisticRegression(C=0.1, class_weight="balanced").fit(values[genes], training.y)
     return fitted.predict(standardised_logs(X)[genes])
 
@@ -112,28 +103,7 @@ def show(transfers, methods):
     print(f"{len(table)} transfers. Under 60%: {(over_draws < 60).sum().to_dict()}\n", flush=True)
 
 
-def within_one_cohort(name):
-    """Both arms on the same 5 folds × 2."""
-    task, _, study = name.rpartition("/")
-    cohort = {c.name: c for c in laboratories.studies(task)}[study] if task else load_cohort(name)
-    plan = compose_run({"cv.repeats": 2}).plan()
-    splits, X, y = outer_splits(cohort, plan.cv, plan.seed), cohort.X, cohort.y
-    labels, scores = pd.concat(y.iloc[split.test] for split in splits), {}
-    for arm, estimator in {"auto": AutoClassifier(), "portable": PortableClassifier()}.items():
-        calls = [
-            estimator.fit(X.iloc[split.train], y.iloc[split.train]).predict(X.iloc[split.test])
-            for split in splits
-        ]
-        scores[arm] = laboratories.balanced_accuracy(labels, np.concatenate(calls))
-    print(name, *(f"{arm} {score:.2f}" for arm, score in scores.items()), flush=True)
-    return scores
-
-
 def main(words):
-    if words[:1] == ["wide"]:
-        scores = pd.DataFrame(map(within_one_cohort, words[1:] or WIDE_SET.split()))
-        print(scores.mean().round(1).to_string())
-        return
     parts = {
         "pairs": (laboratories.pairs, pair_methods),
         "studies": (laboratories.left_out_studies, study_methods),

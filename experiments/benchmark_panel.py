@@ -8,10 +8,17 @@ import os
 from pathlib import Path
 
 import pandas as pd
-from benchmark_laboratories import WIDE_SET
 
 import genevote as gv
 
+# The catalogue's smaller data sets, and the studies with 2,000 genes and 13 samples a class, but
+# for singh and the leukaemias, which repeat or resemble the catalogue's.
+WIDE_SET = """
+colon srbct leukemia prostate lung chowdary west shipp gravier sorlie
+bladder_invasion/blaveri bladder_invasion/stransky breast_er/scanb breast_er/tcga_counts
+breast_er/west breast_grade/scanb breast_grade/west breast_pam50/scanb breast_pam50/tcga_log
+colorectal_msi/gse24550 colorectal_msi/tcga_counts prostate_tumour/tomlins prostate_tumour/yu
+"""
 SIX_BENCHMARKS = ["colon", "leukemia", "prostate", "lung", "chowdary", "west"]
 
 
@@ -52,7 +59,7 @@ def summary(table):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("arms", nargs="*", default=["auto", "elastic_net_fixed"])
+    parser.add_argument("arms", nargs="*", default=["auto", "portable", "elastic_net_fixed"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     asked = parser.parse_args()
     table = pd.DataFrame(
