@@ -20,6 +20,7 @@ from genevote.evaluation.results import PROGRESS, ArmResult, flattened, search_p
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.settings import ArmConfig, Plan, Targets
 from genevote.evaluation.splits import Split
+from genevote.models.building import fitted_model
 from genevote.models.covariates import Covariates
 from genevote.models.gene_matching import with_synonyms
 from genevote.models.model import Model
@@ -89,7 +90,7 @@ def _arm_result(
 def final_model(cohort: Cohort, final: ArmFit, arm: ArmConfig, targets: Targets) -> Model:
     names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
     raw, codes, levels = cohort.raw, cohort.codes, cohort.covariate_levels
-    model = Model.of(
+    model = fitted_model(
         final.genes, final.steps, raw, codes, names, cohort.classes, transform, final.normalise
     )
     model = replace(

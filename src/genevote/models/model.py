@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self, TypeVar
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,11 +18,11 @@ from genevote.models.covariates import Covariates
 from genevote.models.ct import ct_sign, with_sign
 from genevote.models.input_checks import InputChecks
 from genevote.models.plain_data import PlainData
-from genevote.models.references import Inputs, Normalise
+from genevote.models.references import Normalise
 from genevote.models.steps import Decide, Scorer, Step, Threshold, call, features, scorer_of
 from genevote.models.synonyms import Synonyms
-from genevote.models.training_summary import TrainingSummary, fingerprints
-from genevote.models.usual_levels import UsualLevels, usual_levels
+from genevote.models.training_summary import TrainingSummary
+from genevote.models.usual_levels import UsualLevels
 from genevote.models.values import gene_values, genes_among, known_values
 
 AnyStep = TypeVar("AnyStep", bound=Step)
@@ -80,44 +80,6 @@ class Model(PlainData):
     has_stated_prevalence: bool = False  # else those shares are equal
     positive: str | None = None
     symbols: list[str] = field(default_factory=list)  # of `genes`, where they are known
-
-    @classmethod
-    def of(
-        cls,
-        panel: Ints,
-        panel_steps: Sequence[Step],
-        raw: Floats,
-        codes: Ints,
-        names: list[str],
-        classes: list[str],
-        transform: str,
-        normalise: Normalise | None = None,
-    ) -> Self:
-        """From the steps that an arm fitted on these columns of the whole transformed matrix."""
-        any_scale = scorer_of(panel_steps).uses_order_alone
-        as_given = any_scale or not len(panel)
-        inputs = Inputs(
-            panel, len(names), *(("none", None) if as_given else (transform, normalise))
-        )
-        values, steps = raw[:, inputs.columns], [*inputs.steps, *panel_steps]
-        if as_given:
-            checks = InputChecks.of_ranks(values, steps)
-        else:
-            checks = InputChecks.of_values(values, transform, steps, whole=raw)
-        model = cls(
-            genes=[names[column] for column in inputs.columns],
-            classes=classes,
-            steps=steps,
-            panel_columns=inputs.panel_columns,
-            checks=checks,
-            fingerprints=fingerprints(values if len(panel) else values[:0]),
-            training=TrainingSummary.of(raw, names, transform),
-        )
-        if not len(panel):
-            return model
-        summary = ClassSummary.of(inputs.normalised(raw), codes, names, panel, ranks=any_scale)
-        usual = [] if any_scale else usual_levels(raw, names, panel, codes, inputs.totals(raw))
-        return replace(model, class_summary=summary, usual_levels=usual)
 
     @property
     def panel(self) -> list[str]:

@@ -1,6 +1,5 @@
 """Finds model versions, and reads back what was stored with them."""
 
-import json
 import re
 
 from mlflow.entities.model_registry import ModelVersion, RegisteredModel
@@ -64,10 +63,6 @@ def find_version(store: Store, reference: str, *default_aliases: str) -> ModelVe
 def all_versions(store: Store) -> list[ModelVersion]:
     """Filtered by the caller, so that no user's text goes into a query."""
     return all_pages(store.client.search_model_versions)
-
-
-def classes_of(version: ModelVersion) -> list[str]:
-    return json.loads(version.tags["classes"])
 
 
 def trained_name(version: ModelVersion) -> str:
