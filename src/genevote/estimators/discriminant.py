@@ -36,21 +36,23 @@ class Discriminant:
         A gene adds its part of the squared Mahalanobis distance between each two classes, and
         the nearest pairs count most. So a gene that repeats a chosen one loses to a fresh one.
         """
-        first, second = np.triu_indices(len(self.means), 1)
-        gaps, variances = self.means[first] - self.means[second], self.variances.copy()
-        distances, chosen = np.zeros(len(gaps)), list[int]()
+        means, variances = self.means - self.means.mean(axis=0), self.variances.copy()
+        distances, chosen = np.zeros((len(means), len(means))), list[int]()
         factor = np.zeros((count, len(variances)))  # of Cholesky's, a row a chosen gene
         for step in range(count):
-            added = np.square(gaps) / variances
-            gains = np.square(1 + distances) ** -1 @ added
+            # The weighted sum of all pairs' squared gaps, without listing the pairs.
+            weights = 1 / np.square(1 + distances)
+            laplacian = np.diag(weights.sum(axis=1)) - weights
+            gains = np.einsum("kg,kg->g", means, laplacian @ means) / variances
             gains[chosen] = -1
             gene = step if step < n_forced else int(gains.argmax())
             chosen.append(gene)
-            distances += added[:, gene]
-            covariances = self.trust * self.residuals[:, gene] @ self.residuals
             spread = np.sqrt(variances[gene])
+            own = means[:, gene] / spread
+            distances += np.square(np.subtract.outer(own, own))
+            covariances = self.trust * self.residuals[:, gene] @ self.residuals
             factor[step] = (covariances - factor[:step, gene] @ factor[:step]) / spread
-            gaps = gaps - np.outer(gaps[:, gene] / spread, factor[step])
+            means -= np.outer(own, factor[step])
             variances = np.maximum(variances - np.square(factor[step]), TINY)
         return np.array(chosen, dtype=int)
 
