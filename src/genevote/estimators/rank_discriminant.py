@@ -60,7 +60,9 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     levels = StudyMeans.of(ranks, codes, studies)
     ranks = np.vstack([ranks, ranks - levels.centre - levels.shifts[studies]])
     codes, studies = np.tile(codes, 2), np.concatenate([studies, studies + len(levels.shifts)])
-    means = StudyMeans.of(_expected_ranks(ranks), codes, studies)
+    weights = StudyMeans.of(ranks[:, :1], codes, studies).centre_weights
+    expected_ranks, mean_signs = _after_shifts(ranks, weights)
+    means = StudyMeans.of(expected_ranks, codes, studies)
     covariance = (
         _shrunk(means.covariance_within, TRUST_WITHIN)
         + _shrunk(means.covariance_between, TRUST_BETWEEN)
@@ -69,12 +71,8 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     coefficients = np.linalg.solve(covariance, (means.classes - means.centre).T).T
     intercepts = -(coefficients * (means.classes + means.centre)).sum(axis=1) / 2
     linear = Linear(coefficients, intercepts, SLOPE)
-    mean_signs = [
-        StudyMeans.of(_expected_signs(ranks, gene), codes, studies).centre
-        for gene in range(len(genes))
-    ]
     shifts = _shifts_to_a_tie(linear, means)
-    return RankScorer(np.array(mean_signs) + 2 * np.subtract.outer(shifts, shifts), linear)
+    return RankScorer(mean_signs + 2 * np.subtract.outer(shifts, shifts), linear)
 
 
 def _shifts_to_a_tie(linear: Linear, means: StudyMeans) -> Floats:
@@ -98,15 +96,15 @@ def _filled_ranks(training: TrainingSet) -> tuple[Floats, Floats]:
     return ranks, 1 - gaps.mean(axis=0)
 
 
-def _expected_signs(ranks: Floats, gene: int) -> Floats:
-    """The scorer's `signs`, as they would be on average after a platform's shifts."""
-    return np.tanh((ranks[:, [gene]] - ranks) / SHIFT_AMONG_ALL)
-
-
-def _expected_ranks(ranks: Floats) -> Floats:
-    """The scorer's `panel_ranks`, likewise."""
-    means = [_expected_signs(ranks, gene).mean(axis=1) for gene in range(ranks.shape[1])]
-    return np.column_stack(means) / 2
+def _after_shifts(ranks: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The scorer's `panel_ranks` on average after a platform's shifts, and its weighted `signs`."""
+    n_genes = ranks.shape[1]
+    scaled = (ranks / SHIFT_AMONG_ALL).astype(np.float32)  # whose tanh is many times as fast
+    expected_ranks, mean_signs = np.empty(ranks.shape), np.empty((n_genes, n_genes))
+    for gene in range(n_genes):
+        signs = np.tanh(scaled[:, [gene]] - scaled).astype(float)
+        expected_ranks[:, gene], mean_signs[gene] = signs.mean(axis=1) / 2, weights @ signs
+    return expected_ranks, mean_signs
 
 
 def _shrunk(covariance: Floats, trust: float) -> Floats:

@@ -23,6 +23,7 @@ class StudyMeans:
     shifts: Floats  # studies × columns; they sum to 0
     residuals: Floats  # samples × columns, from the mean of the sample's class in its study
     weights: Floats  # of the samples; they sum to 1
+    centre_weights: Floats  # of the samples, in `centre`
 
     @classmethod
     def of(cls, X: Floats, codes: Ints, studies: Ints) -> Self:
@@ -36,9 +37,11 @@ class StudyMeans:
             [np.eye(n_classes)[cells % n_classes], np.eye(n_studies)[cells // n_classes]]
         )
         penalty = np.diag(np.repeat([0, RIDGE], [n_classes, n_studies]))
-        fitted = np.linalg.solve(design.T @ design + penalty, design.T) @ means
+        solution = np.linalg.solve(design.T @ design + penalty, design.T)
+        fitted = solution @ means
+        in_centre = (solution[:n_classes].mean(axis=0) / sizes)[cell]
         weights = 1 / (len(cells) * sizes[cell])
-        return cls(fitted[:n_classes], fitted[n_classes:], X - means[cell], weights)
+        return cls(fitted[:n_classes], fitted[n_classes:], X - means[cell], weights, in_centre)
 
     @property
     def centre(self) -> Floats:
