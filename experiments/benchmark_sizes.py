@@ -45,6 +45,8 @@ if __name__ == "__main__":
                 ["validate", "model=m", "dataset=new.csv"],
                 ["promote", "model=m", "force=true"],
                 ["predict", "model=m", "dataset=new.csv", "output=calls.csv"],
+                ["export", "model=m", "output=m.xlsx"],
+                ["adapt", "model=m", "dataset=new.csv", "label=label"],
             ):
                 result = timed(*words, folder=folder)
                 title = words[0] + " arms=auto" * ("arms=auto" in words)

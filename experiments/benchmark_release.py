@@ -1,0 +1,23 @@
+"""The default run beside that of another version, with one repeat and every core.
+
+git worktree add ../release 1dacf02
+GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_release.py ../release/src [DATASET ...]
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import timed, write_csv
+
+if __name__ == "__main__":
+    release = Path(sys.argv[1]).resolve()
+    for dataset in sys.argv[2:] or ["breast_grade/scanb"]:
+        with tempfile.TemporaryDirectory() as folder:
+            words = ["run", f"dataset={write_csv(dataset, folder)}", "label=label", "cv.repeats=1"]
+            theirs, ours = timed(*words, source=release), timed(*words)
+        print(
+            f"{dataset}: release {theirs.seconds:.0f} s, {theirs.peak_gb:.1f} GB; ours "
+            f"{ours.seconds:.0f} s, {ours.peak_gb:.1f} GB; {theirs.seconds / ours.seconds:.1f}×",
+            flush=True,
+        )
