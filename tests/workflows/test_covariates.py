@@ -63,6 +63,8 @@ def test_cells_may_be_spelled_otherwise_and_an_unknown_one_gets_no_call(result):
     calls = model.predict(new.assign(grade=["G3", *new["grade"][1:]]))
     assert calls["predicted"].isna().tolist() == [True, *[False] * 5]
     assert "its grade is 'G3'" in calls["warning"].iloc[0]
+    in_months = model.predict(new.assign(age=12 * new["age"]))[1:]
+    assert in_months["predicted"].isna().all() and "another unit" in in_months["warning"].iloc[0]
 
 
 def test_the_table_of_coefficients_is_the_whole_clinical_model(result):
@@ -88,6 +90,7 @@ def test_the_table_of_coefficients_is_the_whole_clinical_model(result):
         (lambda t: t["age"].where(t["type"] == "class_1"), "its gaps alone"),
         (lambda t: t["age"].astype(object).mask(t["age"] > 75, ">75"), "also holds '>75'"),
         (lambda t: [f"note {number}" for number in range(120)], "120 different values"),
+        (lambda t: t["age"].fillna(-999), "holds -999, which looks like a code"),
         (lambda t: "same", "one value"),
     ],
 )

@@ -15,6 +15,7 @@ from genevote.errors import InputError, first_few
 
 TOPIC = "covariates"
 MOST_LEVELS = 20
+GAP_CODES = (-9999, -999, -99, -9, 99, 999, 9999)
 MOSTLY_NUMBERS = 5  # with so many different numbers, a word among them is no level
 # A covariate is the label in other words if it alone tells a class this well, beyond chance.
 # Gaps have no biology, so far less is allowed of them.
@@ -35,6 +36,8 @@ def with_covariates(cohort: Cohort, names: list[str] | None) -> Cohort:
     for name, cells in cohort.covariates.items():
         levels = _checked_levels(str(name), cells)
         values, _ = coded(cells, levels)
+        if not levels:
+            _refuse_gap_codes(str(name), values)
         if cohort.y is not None:
             _refuse_the_label(cohort, str(name), values, is_numeric=not levels)
         gaps = f"; {count:,} missing" if (count := int(np.isnan(values).sum())) else ""
@@ -64,6 +67,20 @@ def _checked_levels(name: str, cells: pd.Series) -> list[str]:
             f"as {first_few(levels, 3)}, and {MOST_LEVELS} is the most. Merge some of them."
         )
     return levels
+
+
+def _refuse_gap_codes(name: str, values: Floats) -> None:
+    is_code = np.isin(values, GAP_CODES)
+    others = values[~is_code & ~np.isnan(values)]
+    if not is_code.any() or not len(others):
+        return
+    codes, low, high = np.unique(values[is_code]), others.min(), others.max()
+    if len(apart := codes[np.abs(codes - np.clip(codes, low, high)) > (high - low) / 2]):
+        raise InputError(
+            f"The covariate {name} runs from {low:g} to {high:g}, but also holds "
+            f"{first_few(f'{code:g}' for code in apart)}, which looks like a code for a gap. Empty "
+            "those cells."
+        )
 
 
 def _refuse_the_label(cohort: Cohort, name: str, values: Floats, *, is_numeric: bool) -> None:

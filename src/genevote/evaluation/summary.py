@@ -93,9 +93,10 @@ def final_model(cohort: Cohort, final: ArmFit, arm: ArmConfig, targets: Targets)
     model = fitted_model(
         final.genes, final.steps, raw, codes, names, cohort.classes, transform, final.normalise
     )
+    covariates = Covariates.of(levels, cohort.samples.metadata.covariates)
     model = replace(
         model,
-        covariate_columns=Covariates.of(levels if arm.with_covariates else {}),
+        covariate_columns=covariates if arm.with_covariates else Covariates(),
         class_shares=assumed_shares(arm, targets, cohort.samples),
         has_stated_prevalence=targets.prevalence is not None,
         positive=cohort.positive_class,

@@ -13,16 +13,21 @@ from genevote.cohort.names import find_name
 from genevote.errors import InputError, first_few
 from genevote.models.plain_data import PlainData
 
+LEEWAY = 0.5  # of a number's training range, on either side. Beyond it, a line is no guide
+
 
 @dataclass(frozen=True, eq=False)
 class Covariates(PlainData):
     kind = "covariates"
     names: list[str] = field(default_factory=list)
     levels: list[list[str]] = field(default_factory=list)  # none for a number
+    ranges: list[list[float]] = field(default_factory=list)  # the lowest and highest in training
+    leeway: float = LEEWAY
 
     @classmethod
-    def of(cls, levels: Mapping[str, list[str]]) -> Self:
-        return cls(list(levels), list(levels.values()))
+    def of(cls, levels: Mapping[str, list[str]], values: Floats) -> Self:
+        ranges = [[float(np.nanmin(own)), float(np.nanmax(own))] for own in values.T]
+        return cls(list(levels), list(levels.values()), ranges)
 
     @property
     def terms(self) -> list[str]:
@@ -30,6 +35,10 @@ class Covariates(PlainData):
         pairs = zip(self.names, self.levels, strict=True)
         named = ([f"{name}={level}" for level in levels] or [name] for name, levels in pairs)
         return [term for terms in named for term in terms]
+
+    def example(self) -> dict[str, object]:
+        columns = zip(self.names, self.levels, self.ranges, strict=True)
+        return {name: levels[0] if levels else sum(ends) / 2 for name, levels, ends in columns}
 
     def read(self, samples: pd.DataFrame) -> tuple[Floats, list[str]]:
         """The values, and for each row why it can get no call, or an empty string."""
@@ -40,6 +49,13 @@ class Covariates(PlainData):
             expected = f"none of {first_few(levels, 20)}" if levels else "no number"
             for row in np.flatnonzero(is_unknown):
                 refusals[row] = f"its {name} is '{cells.iloc[row]}', which is {expected}"
+            low, high = self.ranges[number]
+            beyond = np.abs(values[:, number] - np.clip(values[:, number], low, high))
+            for row in np.flatnonzero(beyond > self.leeway * (high - low)):
+                refusals[row] = (
+                    f"its {name} is {values[row, number]:g}, far from the training samples' "
+                    f"{low:g} to {high:g}, as another unit or a code for a gap would be"
+                )
         return values, refusals
 
     def warnings(self, values: Floats) -> list[str]:

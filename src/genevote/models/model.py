@@ -262,8 +262,7 @@ class Model(PlainData):
     def example(self) -> pd.DataFrame:
         """A row of the training means, which is no patient's."""
         row = pd.DataFrame(self.checks.means[None], columns=self.genes)
-        pairs = zip(self.covariates, self.covariate_columns.levels, strict=True)
-        return row.assign(**{name: levels[0] if levels else 0.0 for name, levels in pairs})
+        return row.assign(**self.covariate_columns.example())
 
     def __repr__(self) -> str:
         return (
