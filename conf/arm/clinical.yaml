@@ -23,3 +23,10 @@ arm:
     baseline: clinical
     alias: auto_clinical
     doubling_cost: 0.0005
+    with_studies: # they share no scale, which the score of auto needs
+      summary: >-
+        is that regression on the covariates and the score of portable, for which it is fitted on
+        inner out-of-fold scores
+      recipe: genevote.arms.portable.PortableRecipe
+      params: portable
+      tuned: false

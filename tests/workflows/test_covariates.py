@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.special import softmax
-from support import QUICK, findings, quick_keys, refusal, simulated, succeeds
+from support import QUICK, findings, laboratory, quick_keys, refusal, simulated, succeeds
 
 import genevote as gv
 
@@ -134,3 +134,15 @@ def test_the_lifecycle_of_a_model_with_covariates(workspace):
     assert workspace.artifact(run, "decision_curve.csv").exists()
     alone = gv.load_model("m/2").predict(new[["age", "grade"]])
     assert_allclose(alone["p_class_1"], validation.predictions["p_class_1"])
+
+
+def test_across_studies_the_genes_enter_by_a_score_that_needs_no_common_scale():
+    studies = {}
+    for seed, scale in enumerate([None, "ratios", "intensities"]):
+        cohort = laboratory([15, 15], scale, seed)
+        age = np.random.default_rng(seed).normal(60, 9, 30).round()
+        studies[str(scale)] = cohort.X.assign(type=cohort.y, age=age)
+    keys = quick_keys(label="type", arms=["portable"], covariates=["age"])
+    both = gv.compare(studies=studies, **keys).arms["auto_clinical"]
+    assert both.metrics["roc_auc"] > 0.95 and not both.model.depends_on_scale
+    assert both.coefficients["gene"].tolist()[-2:] == ["age", "(intercept)"]

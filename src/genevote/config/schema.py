@@ -145,6 +145,8 @@ class RunConfig(Targets, CohortOptions):
                 f"{Path.cwd()}."
             )
         settings = dict(self.arm[name])
+        across_studies = settings.pop("with_studies", {})
+        settings |= across_studies if self.studies else {}
         key, inherited = settings["params"], settings.pop("inherits", None)
         params = {
             param: checked(Parameter, _as_parameter(setting), f"{group}.{param}.")
