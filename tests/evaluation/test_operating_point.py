@@ -14,6 +14,7 @@ from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.splits import final_split
 from genevote.evaluation.summary import final_model
+from genevote.reporting.clinical_text import missed_targets
 
 NEW = simulated(2000, 30, shift=0.8, seed=99)
 IS_POSITIVE = NEW.codes == 1
@@ -68,6 +69,14 @@ def test_predictive_values_follow_from_the_achieved_rates(aimed):
     assert metrics["ppv_ci_low"] < metrics["ppv"] < metrics["ppv_ci_high"]
     assert "At a prevalence of 10%, PPV is" in repr(aimed)
     assert "Too few samples for sensitivity=0.99" in findings(aimed.cohort)
+
+
+def test_a_validation_that_clearly_misses_the_target_says_so(aimed):
+    model, rates = aimed.challenger.model, {"sensitivity": 0.9, "sensitivity_ci_low": 0.8}
+    assert not missed_targets(rates | {"sensitivity_ci_high": 0.995}, model)
+    assert (
+        "aims at 99% sensitivity" in missed_targets(rates | {"sensitivity_ci_high": 0.95}, model)[0]
+    )
 
 
 def test_the_table_holds_the_prevalence_and_the_threshold(aimed):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from genevote.cohort.cohort import Cohort, Finding
 from genevote.cohort.covariates import check_covariates_vary
+from genevote.cohort.vocabulary import CONTROL
 from genevote.errors import InputError
 from genevote.evaluation.operating_point import samples_needed
 from genevote.evaluation.settings import Plan
@@ -37,6 +38,10 @@ def _panel_findings(cohort: Cohort, plan: Plan) -> Iterator[Finding]:
 
 def _target_findings(cohort: Cohort, plan: Plan, splits: list[Split]) -> Iterator[Finding]:
     asked, positive = plan.targets.model_dump(exclude_none=True), cohort.samples.positive
+    name = cohort.positive_class
+    if asked and name and cohort.positive is None and CONTROL.search(name):
+        text = f"The positive class is '{name}', as it is the rarer. positive= names the other."
+        yield Finding(text, warning=True)
     for key, target in asked.items():
         if positive is None:
             raise InputError(

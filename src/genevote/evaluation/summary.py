@@ -100,6 +100,8 @@ def final_model(cohort: Cohort, final: ArmFit, arm: ArmConfig, targets: Targets)
         class_shares=assumed_shares(arm, targets, cohort.samples),
         has_stated_prevalence=targets.prevalence is not None,
         positive=cohort.positive_class,
+        sensitivity=targets.sensitivity,
+        specificity=targets.specificity,
         symbols=symbols_of(cohort)[model.genes].tolist(),
     )
     return with_synonyms(model, names, genes_of(cohort))

@@ -17,7 +17,14 @@ def describe_probabilities(model: Model) -> str:
 def describe_cut_off(model: Model) -> str:
     if model.threshold is None:
         return "The call is the most probable class."
-    return f"A sample is called {model.positive} from a probability of {model.threshold:.4g} up."
+    rule = f"A sample is called {model.positive} from a probability of {model.threshold:.4g} up"
+    aims = (f", which aims at {percent(target)} {key}" for key, target in targets_of(model).items())
+    return f"{rule}{''.join(aims)}."
+
+
+def targets_of(model: Model) -> dict[str, float]:
+    targets = {"sensitivity": model.sensitivity, "specificity": model.specificity}
+    return {key: target for key, target in targets.items() if target}
 
 
 def percent(share: float) -> str:

@@ -79,6 +79,8 @@ class Model(PlainData):
     class_shares: Floats | None = None  # that calibrated probabilities assume
     has_stated_prevalence: bool = False  # else those shares are equal
     positive: str | None = None
+    sensitivity: float | None = None  # at which its threshold aims
+    specificity: float | None = None
     symbols: list[str] = field(default_factory=list)  # of `genes`, where they are known
 
     @property

@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 
 from genevote.evaluation.results import Comparison
-from genevote.models.assumptions import describe_cut_off, describe_probabilities, percent
+from genevote.models.assumptions import (
+    describe_cut_off,
+    describe_probabilities,
+    percent,
+    targets_of,
+)
 from genevote.models.model import Model
 from genevote.reporting.numbers import interval, percent_interval
 
@@ -11,18 +16,26 @@ from genevote.reporting.numbers import interval, percent_interval
 def operating_point(comparison: Comparison) -> list[str]:
     """Of the challenger; empty unless a target or a prevalence was given."""
     result, targets = comparison.challenger, comparison.plan.targets
-    lines = []
-    for key in ("sensitivity", "specificity"):
-        if target := getattr(targets, key):
-            lines.append(
-                f"Aiming at {percent(target)} {key}, {result.arm.name} achieved a sensitivity of "
-                f"{percent_interval(result.metrics, 'sensitivity')} % and a specificity of "
-                f"{percent_interval(result.metrics, 'specificity')} % in the outer folds."
-            )
+    lines = [
+        f"Aiming at {percent(target)} {key}, {result.arm.name} achieved a sensitivity of "
+        f"{percent_interval(result.metrics, 'sensitivity')} % and a specificity of "
+        f"{percent_interval(result.metrics, 'specificity')} % in the outer folds."
+        for key, target in targets_of(result.model).items()
+    ]
     lines += predictive_values(result.metrics, result.model)
     if targets.any:
         lines.append(f"{describe_probabilities(result.model)} {describe_cut_off(result.model)}")
     return lines
+
+
+def missed_targets(metrics: Mapping[str, float], model: Model) -> list[str]:
+    """Where the whole interval lies below the aim."""
+    return [
+        f"The cut-off aims at {percent(target)} {key}, and clearly misses that here: it has "
+        f"{percent_interval(metrics, key)} %."
+        for key, target in targets_of(model).items()
+        if metrics.get(f"{key}_ci_high", 1) < target
+    ]
 
 
 def predictive_values(metrics: Mapping[str, float], model: Model) -> list[str]:

@@ -69,7 +69,13 @@ def summary_description(summary: Summary, links: Links) -> str:
 
 
 def with_validation(
-    description: str, cohort: str, metrics: Mapping[str, float], *, has_failed: bool, page: str
+    description: str,
+    cohort: str,
+    metrics: Mapping[str, float],
+    *,
+    has_failed: bool,
+    page: str,
+    remark: str = "",
 ) -> str:
     """A version's description with one more validation. What a user wrote there stays.
 
@@ -79,8 +85,8 @@ def with_validation(
     entry = (
         f"- {'**FAILED**' if has_failed else 'Not failed'} on {markdown.link(cohort, page)}: "
         f"{name.replace('_', ' ')} {percent_interval(metrics, name)} % on "
-        f"{metrics['n_samples']:,.0f} samples"
-    )
+        f"{metrics['n_samples']:,.0f} samples. {remark}"
+    ).rstrip()
     lines = description.rstrip().splitlines()
     lines += [entry] if VALIDATIONS in lines else ["", VALIDATIONS, "", entry]
     for passed in [line for line in lines[:-1] if line.startswith("- Not failed on [")]:

@@ -7,7 +7,7 @@ import numpy as np
 from genevote.errors import first_few
 from genevote.evaluation.results import Comparison
 from genevote.evaluation.scoring import Scored
-from genevote.models.assumptions import describe_probabilities
+from genevote.models.assumptions import describe_probabilities, targets_of
 from genevote.models.model import Model
 from genevote.models.scaling import Scaling
 from genevote.models.tree import LEAF
@@ -26,7 +26,9 @@ def expectation(comparison: Comparison) -> list[str]:
         f"right (95% interval {metrics['accuracy_ci_low']:.0%} to "
         f"{metrics['accuracy_ci_high']:.0%}){proviso}."
     )
-    return [headline, *balance(metrics, result.scored)]
+    sentences = balance(metrics, result.scored)
+    # With a target, its own sentence gives the sensitivity and the specificity.
+    return [headline, *(sentences[:-1] if targets_of(result.model) else sentences)]
 
 
 def balance(metrics: Mapping[str, float], scored: Scored) -> list[str]:

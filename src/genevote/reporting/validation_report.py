@@ -28,11 +28,13 @@ def write_validation_report(
     figures["confusion"] = confusion_figure("Samples", scored, with_key=True)
     warnings = [f"The validation failed: {failure}."] if failure else []
     warnings += [finding.text for finding in result.findings if finding.is_caveat]
+    warnings += clinical_text.missed_targets(evidence[0].metrics, model)
     write_page(
         "validation.html.jinja",
         figures,
         folder,
         title=title,
+        is_adapted=model.adaptation is not None,
         facts=facts,
         answer=validation_answer(result, model, evidence[0].metrics),
         warnings=warnings + classes.failing_classes(scored, "The model"),

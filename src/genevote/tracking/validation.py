@@ -19,7 +19,7 @@ from genevote.evaluation.scoring import Scored
 from genevote.models.assumptions import describe_probabilities
 from genevote.models.model import Model
 from genevote.reporting.classes import failing_classes
-from genevote.reporting.clinical_text import predictive_values
+from genevote.reporting.clinical_text import missed_targets, predictive_values
 from genevote.reporting.model_card import summary_description, with_validation
 from genevote.reporting.notebook import Summary, warnings_of
 from genevote.reporting.numbers import Scores
@@ -84,7 +84,8 @@ class LoggedValidation:
         return f"Failed: {self.failure}. `promote` will hold this against the model."
 
     def notes(self) -> list[str]:
-        failing = [f"Warning: {text}" for text in failing_classes(self.scored, "The model")]
+        texts = failing_classes(self.scored, "The model") + missed_targets(self.metrics, self.model)
+        failing = [f"Warning: {text}" for text in texts]
         meaning = predictive_values(self.metrics, self.model)
         return [*meaning, describe_probabilities(self.model), *failing]
 
@@ -162,6 +163,7 @@ def _link_to_version(
             logged.metrics,
             has_failed=bool(logged.failure),
             page=run.page,
+            remark=" ".join(missed_targets(logged.metrics, logged.model)),
         )
         client.update_model_version(name, number, description)
     links = {"The report": run.report_page, f"{name} version {number}": version_page(name, number)}

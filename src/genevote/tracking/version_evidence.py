@@ -30,11 +30,13 @@ def facts_of(store: Store, version: ModelVersion) -> dict[str, str]:
 
 
 def cross_validation_of(store: Store, version: ModelVersion) -> list[Scores]:
-    """None for an adapted version."""
-    if ADAPTED_FROM in version.tags:
+    """For an adapted version, that of the one that was trained, unless its run is gone."""
+    before = ", before adapting" if ADAPTED_FROM in version.tags else ""
+    try:
+        run = store.client.get_run(version.tags.get(ORIGINAL + "run", str(version.run_id)))
+    except UNREADABLE:
         return []
-    metrics = store.client.get_run(str(version.run_id)).data.metrics
-    return [Scores("Nested cross-validation", metrics)]
+    return [Scores(f"Nested cross-validation{before}", run.data.metrics)]
 
 
 def evidence_of(store: Store, version: ModelVersion) -> list[Scores]:

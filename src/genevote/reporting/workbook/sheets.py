@@ -147,6 +147,6 @@ def _genes(model: Model) -> list[list[str]]:
 
 def _evidence(evidence: Sequence[Scores]) -> list[list[str]]:
     if not evidence:
-        return [["This version has no score until it is validated."]]
+        return [["No score of this version is known. Validate it."]]
     table = scores_table(evidence)
     return [list(table.columns), *table.to_numpy().tolist()]
