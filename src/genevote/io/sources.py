@@ -161,6 +161,7 @@ def _unlabelled(matrix: Matrix, options: FileOptions, source: Source) -> Cohort:
         X.drop(columns=options.ignore, errors="ignore") if options.ignore else X,
         name=_name(source),
         transform="log_cpm" if is_library else "auto",
+        references=() if is_library else None,
         notes=pd.DataFrame(matrix.sample_notes, samples),
         repeated_genes=tuple(repeated(matrix.genes)),
         checked_genes=frozenset(genes if matrix.declares_genes else ()),
