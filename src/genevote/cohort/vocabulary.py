@@ -37,7 +37,7 @@ ENDPOINT = _words(
 )
 SAMPLE = _words(rf"(samples?|specimen|array|cell){_ID}", "barcode", "geo accession")
 SAMPLE_ID = _words(SAMPLE.pattern, "id", "name", _UNNAMED)
-CONTROL = _words("control|ctrl|normal|healthy|benign|untreated|negative|^non|^no$|^wt$")
+CONTROL = _words("control|ctrl|normal|healthy|benign|untreated|negative|^neg$|^non|^no$|^wt$")
 LABEL = _words("labels?", "class(es)?", "target")
 # No gene symbol may match: SET, MAX and ID1 are genes.
 SAMPLE_NOTE = _words(
