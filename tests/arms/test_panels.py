@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 from support import DEFAULT_ARMS, findings, quick_keys, quick_plan, simulated
 
-from genevote import Cohort, InputError, compare, predict
+from genevote import Cohort, InputError, compare, load_cohort, predict
 from genevote.arms import folds
 from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.splits import outer_splits
@@ -110,6 +110,24 @@ def test_a_sample_may_lack_some_references_but_not_most(of_counts):
     assert calls["p_a"][0] == pytest.approx(whole["p_a"][0], abs=0.02)
     assert "3 of 20 reference genes" in calls["warning"][0]
     assert calls["predicted"][1] is None and "reference genes" in calls["warning"][1]
+    spare = [gene for gene in model.references if gene not in model.panel]
+    assert "1 of 20 reference" in model.predict(counts().X.drop(columns=spare[0]))["warning"][0]
+    with pytest.raises(InputError, match="20 reference genes"):
+        model.predict(counts().X.drop(columns=spare))
+    with pytest.raises(InputError, match="too few genes besides the panel"):
+        model.adapt(counts(seed=1).X[model.panel])
+    shallowest = counts().X.loc[[counts().X.sum(axis=1).idxmin()]]
+    assert "shallow" in model.predict(shallowest // 15)["warning"].item()
+
+
+def test_a_folder_of_counts_gets_reference_genes_as_a_table_does(tmp_path):
+    cohort = counts(12)
+    (tmp_path / "counts").mkdir()
+    for row, values in cohort.X.astype(int).iterrows():
+        values = pd.concat([values, pd.Series({"__no_feature": 9})])
+        values.to_csv(tmp_path / "counts" / f"s{row}.txt", sep="\t", header=False)
+    assert load_cohort(tmp_path / "counts").uses_references
+    assert not load_cohort(tmp_path / "counts", transform="log_cpm").uses_references
 
 
 def test_named_references_and_a_short_list_of_candidates(tmp_path):

@@ -59,6 +59,12 @@ def _columns(cohort: Cohort, key: str, names: list[str]) -> tuple[str, ...]:
 
 def _check_references(cohort: Cohort) -> None:
     names = list(cohort.references or ())
+    if not cohort.uses_references and (cohort.raw < 0).any():
+        raise InputError(
+            "reference= normalises counts, and these are Cts or logs. Subtract the reference "
+            "genes' mean from each sample's values first (then ct=true for ΔCt), or use the arm "
+            "portable, which needs no references."
+        )
     if not cohort.uses_references:
         raise InputError(
             "reference= normalises counts, and these values are not taken for counts. If they are "

@@ -116,6 +116,12 @@ def _references(model: Model, table: pd.DataFrame) -> Normalise | None:
     enough = min(FEWEST_REFERENCES, len(original))
     if is_unlogged and len(original) <= MOST_REFERENCES and kept.sum() >= enough > 0:
         return Normalise.of(raw, np.flatnonzero(kept))
+    has_few_others = (~table.columns.isin(summary_of(model).panel)).sum() < MOST_REFERENCES
+    if model.references and is_unlogged and has_few_others and not (raw % 1 > 0).any():
+        raise InputError(
+            "These counts have too few genes besides the panel to stand for a sample's depth. Add "
+            f"{enough} or more reference genes ({first_few(sorted(original))}), or all genes."
+        )
     return Normalise.of(raw, np.arange(0)) if looks_like_counts(raw, list(table.columns)) else None
 
 

@@ -16,6 +16,7 @@ from genevote.models.steps import Step, features
 
 UNUSUAL = 1.5  # times as far from the training mean as the farthest training sample
 ROWS_TO_JUDGE = 50
+SHALLOW = 0.1  # of the shallowest training sample's reads
 MOST_GAPS = 0.5  # of the panel
 # A table may have no column for a fifth of the panel, and a sample may lack a quarter besides. The
 # loss of accuracy was measured that far.
@@ -124,6 +125,13 @@ class InputChecks(PlainData):
             f"no call: {refusal}" if refusal else "; ".join(filter(None, remarks))
             for refusal, *remarks in zip(refusals, unusual, gaps, *others, strict=True)
         ]
+
+    def shallowness(self, counts: Floats) -> list[str]:
+        """Normalising removes the depth, but not the noise of few reads."""
+        lowest = self.scale.usual_levels[0] if self.scale else 0.0
+        reads = np.nansum(counts, axis=1) / counts.shape[1]
+        text = "shallow: far fewer reads than any training sample, so the call is less sure"
+        return np.where(reads < SHALLOW * lowest, text, "").tolist()
 
     @property
     def gap_treatment(self) -> str:

@@ -184,7 +184,9 @@ class Model(PlainData):
         table = pd.DataFrame(probabilities, samples.index, [f"p_{name}" for name in self.classes])
         table.insert(0, "predicted", pd.Series(predicted, samples.index, dtype=object))
         others = [self.covariate_columns.warnings(covariates)]
-        others += [self.normalise.warnings(raw)] if self.normalise else []
+        others += (
+            [self.normalise.warnings(raw), self.checks.shallowness(raw)] if self.normalise else []
+        )
         table["warning"] = self.checks.warnings(refusals, features(self.steps, raw), gaps, others)
         if explain:
             from genevote.models.explanation import COLUMN, top_genes  # which builds on `Model`
@@ -238,7 +240,7 @@ class Model(PlainData):
     def values(self, samples: pd.DataFrame) -> Floats:
         """The values of its `genes`, with gaps for those that it can do without."""
         samples = self.with_own_names(samples)
-        if not self.checks.most_absent:
+        if not self.checks.most_absent and not self.normalise:
             return self.with_usual_sign(gene_values(samples, self.genes))
         panel = self.panel
         found = set(genes_among(panel, samples))
@@ -249,6 +251,13 @@ class Model(PlainData):
                 f"{first_few(absent)}. It can do without "
                 f"{int(self.checks.most_absent * len(panel))} at most. Add the others, or "
                 "train again with this file in candidates=."
+            )
+        absent = sorted(set(self.references) - set(genes_among(self.references, samples)))
+        if self.normalise and len(absent) > self.normalise.most_lacking * len(self.references):
+            raise InputError(
+                f"The samples lack {len(absent)} of the model's {len(self.references)} reference "
+                f"genes, which stand for a sample's depth: {first_few(absent)}. Add them, or adapt "
+                "the model."
             )
         return self.with_usual_sign(known_values(samples, self.genes))
 

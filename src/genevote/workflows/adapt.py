@@ -113,6 +113,9 @@ def adapt_version(store: Store, keys: AdaptKeys, source: Source) -> LoggedAdapta
     model, adaptation = adapted(original, cohort.X, cohort.y)
     notes = [Finding(text, warning=True) for text in adaptation.warnings(model.classes)]
     notes += map(Finding, adaptation.notes())
+    if model.references and set(model.references) != set(original.references):
+        listed = ", ".join(model.references)
+        notes.append(Finding(f"Beside the panel, it needs these reference genes: {listed}."))
     stem = Path(cohort.name.removesuffix(".gz")).stem
     return log_adaptation(
         store,

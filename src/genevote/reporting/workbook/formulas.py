@@ -47,10 +47,13 @@ def find_genes(sheet: StepSheet, model: Model) -> Found:
         "Its values", genes, lambda c: f'IF(ISNUMBER({c.of(cells)}),{c.of(cells)},"")'
     )
 
+    size = len(model.panel)  # which comes first
+    panel_rows = Block(genes[:size], looked_up.rows[:size])
+
     def problem(c: Cell) -> str:
         span = cells.span(c.sample)
         return [
-            f"SUMPRODUCT(--({looked_up.constants(1)}=0))",
+            f"SUMPRODUCT(--({panel_rows.constants(1)}=0))",
             f"SUMPRODUCT(--({looked_up.constants(1)}>1))",
             f'SUMPRODUCT(ISTEXT({span})*({span}<>"")*({span}<>"NA")*({span}<>"NaN"))',
         ][c.place]

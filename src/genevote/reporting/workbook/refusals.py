@@ -32,7 +32,7 @@ def _on_genes(model: Model, found: Found) -> Rules:
     checks, size, panel = model.checks, len(model.panel), found.panel.span("@")
     absent, twice, text = (found.problems.cell("@", place) for place in range(3))
     rules = {
-        "genes of the model are not in column A": f"{absent}/{size}>{number(checks.most_absent)}",
+        "genes of the panel are not in column A": f"{absent}/{size}>{number(checks.most_absent)}",
         "a gene stands twice in column A": f"{twice}>0",
         "a gene's value is not a number": f"{text}>0",
         "too many of the panel's genes have no value": (
