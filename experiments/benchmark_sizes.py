@@ -42,7 +42,7 @@ if __name__ == "__main__":
                 ["check", "dataset=train.csv"],
                 ["run", "dataset=train.csv", "name=m", "cv.repeats=1"],
                 ["run", "dataset=train.csv", "name=m", "cv.repeats=1", "arms=auto"],
-                ["validate", "model=m", "dataset=new.csv"],
+                ["validate", "model=m", "dataset=new.csv", "same_patients=false"],
                 ["promote", "model=m", "force=true"],
                 ["predict", "model=m", "dataset=new.csv", "output=calls.csv"],
                 ["export", "model=m", "output=m.xlsx"],
