@@ -20,10 +20,30 @@ MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are
 GENES_AT_ONCE = 64  # that stay in cache
 
 
+class Unscaled:
+    """What the folds that are scaled on demand share.
+
+    It refers to none of them, so that all are freed without waiting for the garbage collector.
+    """
+
+    def __init__(self, samples: Samples) -> None:
+        self.samples = samples
+        self.by_gene = np.ascontiguousarray(samples.values.T)  # a gene is read in one piece
+        self.has_gaps = bool(np.isnan(samples.values).any())
+        self._latest: tuple[Ints, Floats] | None = None
+
+    def latest(self, rows: Ints, scale: Callable[[], Floats]) -> Floats:
+        """The last fold's whole matrix is kept, as a fold's scores are asked for in a row."""
+        if self._latest is None or self._latest[0] is not rows:
+            self._latest = None  # before its successor is made
+            self._latest = (rows, scale())
+        return self._latest[1]
+
+
 class OnDemandTrainingSet(TrainingSet):
     """The same numbers as a scaled copy of these rows, in more time and no memory of its own."""
 
-    def __init__(self, source: "ScaledSamples", rows: Ints, assay: Assay, scaling: Scaling) -> None:
+    def __init__(self, source: Unscaled, rows: Ints, assay: Assay, scaling: Scaling) -> None:
         samples = source.samples
         metadata = samples.metadata.of_rows(rows)
         super().__init__(samples.values, samples.codes[rows], metadata, assay.included)
@@ -34,10 +54,7 @@ class OnDemandTrainingSet(TrainingSet):
 
     @property
     def X(self) -> Floats:
-        """The folds of one source keep the last that was asked for, as scores come in a row."""
-        return self._source.training.latest(
-            ("fold", self._rows.tobytes()), lambda: self.columns(np.arange(self.n_genes))
-        )
+        return self._source.latest(self._rows, lambda: self.columns(np.arange(self.n_genes)))
 
     def columns(self, genes: Ints) -> Floats:
         scaled = np.empty((len(self._rows), len(genes)), order="F")
@@ -84,13 +101,8 @@ class ScaledSamples:
         self.training = _training_set(self.samples, self.assay, scaled)
 
     @cached_property
-    def by_gene(self) -> Floats:
-        """Genes × samples, from which a gene is read in one piece."""
-        return np.ascontiguousarray(self.samples.values.T)
-
-    @cached_property
-    def has_gaps(self) -> bool:
-        return bool(np.isnan(self.samples.values).any())
+    def _unscaled(self) -> Unscaled:
+        return Unscaled(self.samples)
 
     @cached_property
     def inner_folds(self) -> list[Fold]:
@@ -112,7 +124,7 @@ class ScaledSamples:
         if keep:
             training = _training_set(samples, assay, scaling.apply(values))
         else:
-            training = OnDemandTrainingSet(self, train, assay, scaling)
+            training = OnDemandTrainingSet(self._unscaled, train, assay, scaling)
         test_values = scaling.apply(assay.values(held_out.values))
         return Fold(training, _training_set(held_out, assay, test_values))
 

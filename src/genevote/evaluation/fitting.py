@@ -69,6 +69,7 @@ def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
                     raise InputError(f"{arm.source}: It failed on a fold. {error}") from error
                 fits[arm.name] = replace(fit, seconds=time.perf_counter() - start)
                 start = time.perf_counter()
+            del shared  # before the next scaler's copies are made
     return fits
 
 
