@@ -97,8 +97,9 @@ def with_validation(
 
 
 def _card(headline: str, lines: list[str], model: Model, links: Links) -> str:
-    meaning = f"{describe_cut_off(model)} {describe_probabilities(model)} For research use only."
-    parts = [markdown.text(headline), _links(links), *map(markdown.text, [*lines, meaning])]
+    meaning = f"{describe_cut_off(model)} {describe_probabilities(model)}"
+    lines = [*lines, meaning, "This model is for research use only."]
+    parts = [markdown.text(headline), _links(links), *map(markdown.text, lines)]
     return _as_many_as_fit(parts, LONGEST_DESCRIPTION - ROOM_FOR_VALIDATIONS)
 
 
