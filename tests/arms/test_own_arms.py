@@ -96,6 +96,7 @@ def test_smote_sees_no_test_sample_and_makes_none():
         assert all(seen < refit for seen in inner)
 
 
+@pytest.mark.slow
 def test_an_unseeded_forest_repeats_on_any_number_of_workers():
     forest = RandomForestClassifier(n_estimators=5)
     one, two = (compared(forest, {"max_depth": [1, None]}, n_jobs=n).challenger for n in (1, 2))

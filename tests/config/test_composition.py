@@ -114,6 +114,7 @@ def test_a_glob_is_a_sweep_whose_namesakes_get_models_of_their_own():
         compose_runs({"dataset": "*.tsv"})
 
 
+@pytest.mark.slow
 def test_inside_a_users_hydra_application():
     write("conf/config.yaml", "arms: [svm_all_genes]\ncv: {repeats: 1, folds: '${n}'}\nn: 3")
     script = """

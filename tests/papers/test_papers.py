@@ -84,6 +84,7 @@ def without_chin(tmp_path, monkeypatch):
     monkeypatch.setenv("GENEVOTE_DATA_DIR", str(tmp_path / "cache"))
 
 
+@pytest.mark.slow
 def test_from_runs_to_the_results_page(workspace, without_chin):
     assert "experiment=papers" in refusal("results")
     assert "Missing: chin" in succeeds("reproduce", "dataset=colon,chin", "splits=1", "n_jobs=1")
@@ -132,6 +133,7 @@ def test_a_data_set_of_neither_paper_is_refused(workspace):
     )
 
 
+@pytest.mark.slow
 def test_the_rivals_run_on_the_papers_genes(workspace):
     rivals = ["adaboost", "gradient_boosting", "random_forest"]
     fewer = [f"{rival}.rival_n_estimators=5" for rival in rivals]

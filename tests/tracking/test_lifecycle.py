@@ -60,6 +60,7 @@ def test_an_interrupt_while_the_run_is_made_still_marks_it(workspace, monkeypatc
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupted_run_is_killed_and_registers_nothing(workspace, stop):
     command = [sys.executable, "-m", "genevote", "run", "search.trials=9999", "n_jobs=1"]
     heed = partial(signal.signal, stop, signal.SIG_DFL)  # a shell's background jobs ignore SIGINT

@@ -171,6 +171,7 @@ def test_the_entry_points(workspace, monkeypatch):
     assert champion(workspace) == 1
 
 
+@pytest.mark.slow
 def test_the_ui_serves_on_loopback_and_names_a_taken_port(workspace):
     port = free_port()
     with serving("genevote", "ui", f"port={port}", port=port):

@@ -53,6 +53,7 @@ def test_a_voting_arm_is_scored_but_not_uploaded(client, shared_workspace):
     assert "model" not in files
 
 
+@pytest.mark.slow
 def test_consent_or_public_data_upload_it(client):
     succeeds(*OWN, "name=allowed", "arms=efsm_paper", "store_samples=true")
     succeeds("run", "dataset=colon", "arms=efsm_paper", *QUICK)

@@ -27,6 +27,9 @@ from genevote.spreadsheet import read_csv
 
 pytestmark = pytest.mark.usefixtures("blank_reports")
 
+SERVED_SLOWLY = [
+    pytest.param(arm, marks=pytest.mark.slow) for arm in ("portable", "efsm_tuned", "random_forest")
+]
 WORLD = simulated(52, shift=2.5)
 WORLD = replace(WORLD, X=WORLD.X.round(3).rename(columns={"g0": "=1+1", "g1": 'a "b"/${x}'}))
 TRAIN = WORLD.of_samples(np.arange(52) < 40)
@@ -79,7 +82,7 @@ def test_every_interface_gives_the_same_calls(space, arm):
             check(read_csv(space.folder / "calls.csv"), expected[rows])
 
 
-@pytest.mark.parametrize("arm", ["auto", "portable", "efsm_tuned", "random_forest"])
+@pytest.mark.parametrize("arm", ["auto", *SERVED_SLOWLY])
 def test_a_server_gives_them_too(space, arm):
     model = load_model(uri_of(arm))
     expected, genes, port = model.predict(NEW), model.genes, free_port()

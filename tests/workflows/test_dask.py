@@ -82,6 +82,7 @@ def test_a_fold_that_dask_gives_up_ends_the_run(one_thread):
         compare("colon", **keys)
 
 
+@pytest.mark.slow
 def test_a_sweep_on_a_cluster_of_its_own(workspace):
     succeeds("run", "compute=dask", "seed=0,1", "arms=auto", *QUICK)
     assert len(workspace.client.search_model_versions()) == 2

@@ -12,6 +12,7 @@ from genevote.errors import InputError
 from genevote.workflows.checkpoint import Checkpoint
 
 
+@pytest.mark.slow
 def test_a_killed_worker(workspace):
     command = [sys.executable, "-m", "genevote", "run", "search.trials=9999", "n_jobs=2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

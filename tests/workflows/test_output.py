@@ -65,6 +65,7 @@ def test_a_pipe_gets_the_calls(calls):
 
 
 @pytest.mark.parametrize("output", [[], ["output=/dev/stdout"]])
+@pytest.mark.slow
 def test_printed_calls_stay_whole_in_any_locale(calls, output):
     command = [sys.executable, "-m", "genevote", *PREDICT, *output]
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

@@ -63,6 +63,7 @@ def folder(workspace, monkeypatch):
         sys.modules.pop(name, None)
 
 
+@pytest.mark.slow
 def test_a_users_class_travels_to_the_workers_and_with_the_model(folder):
     printed = succeeds("run", *WORDS, "n_jobs=2", "mine.selectkbest__k.high=12")
     assert "tuned − fixed" in printed

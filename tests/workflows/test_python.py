@@ -166,6 +166,7 @@ def test_the_callers_mlflow_is_followed_and_left_alone(result, uri, monkeypatch,
     assert client.get_run(theirs).info.run_name == "theirs"
 
 
+@pytest.mark.slow
 def test_a_sweep_of_data_in_memory_resumes_with_them(uri, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -97,6 +97,7 @@ def test_a_run_outlives_its_tracking_server(workspace, fitted, monkeypatch):
     assert versions(workspace) == ["auto", "pcc_tuned"]
 
 
+@pytest.mark.slow
 def test_a_sweep_that_died_while_registering_leaves_one_set_of_versions(workspace, monkeypatch):
     write_cohort(simulated(), "t.csv")
     register = runner.registry.register

@@ -56,6 +56,7 @@ def test_each_arm_logs_its_evidence(space, arm):
         assert run.data.params.keys() == space.arm_run(arm[:-5] + "paper").data.params.keys()
 
 
+@pytest.mark.slow
 def test_the_challenger_predicts_in_a_new_process(space):
     assert space.client.get_model_version_by_alias("colon", "challenger").tags["arm"] == "auto"
     assert set(space.client.get_registered_model("colon").aliases) == {"challenger", "portable"}
