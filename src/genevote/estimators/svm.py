@@ -21,7 +21,8 @@ def fit_pairs(
     """
     if weights is not None and (weights == 1).all():
         weights = None  # checking them costs a fifth of a small fit
-    machine = SVC(kernel="precomputed", C=C).fit(kernel, codes, sample_weight=weights)
+    # "precomputed" would check the kernel again, which costs a third of a small fit.
+    machine = SVC(kernel=lambda *_: kernel, C=C).fit(kernel, codes, sample_weight=weights)
     n_classes = len(machine.classes_)
     dual = np.zeros((len(codes), n_classes - 1))
     dual[machine.support_] = machine.dual_coef_.T
