@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints, Mask
+from genevote.arrays import Floats, Mask
 from genevote.estimators.selector import Selector, gene_count
 from genevote.estimators.svm import fit_pairs
 from genevote.estimators.training import TrainingSet
@@ -41,28 +41,46 @@ class SVMRFESelector(Selector):
         self.step = step
 
     def scores(self, training: TrainingSet) -> Floats:
-        return training.of_labels(_leaving_order, self.step)
+        return self._elimination(training).order(training, 1)
 
     def choose(self, training: TrainingSet) -> Mask:
-        dropped = training.n_genes - gene_count(self.n_genes, training.n_genes)
-        return self.scores(training) >= dropped
+        n_kept = gene_count(self.n_genes, training.n_genes)
+        return self._elimination(training).order(training, n_kept) >= training.n_genes - n_kept
+
+    def _elimination(self, training: TrainingSet) -> "_Elimination":
+        key = (_Elimination, training.codes.tobytes(), repr(self.step))  # 1 is not 1.0
+        return training.remembered(key, lambda: _Elimination(training, self.step))
 
 
-def _leaving_order(X: Floats, codes: Ints, step: float) -> Floats:
-    n_genes = X.shape[1]
-    order = np.empty(n_genes)
-    remaining, values, kernel = np.arange(n_genes), X.T, X @ X.T
-    rows = remaining  # of the remaining genes in `values`
-    while len(remaining) > 1:
-        dual, _ = fit_pairs(kernel, codes, C=1.0)
-        weakest = np.argsort(np.square(values @ dual).sum(axis=1)[rows])
-        leaving = weakest[: gene_count(step, len(remaining))]
-        order[remaining[leaving]] = n_genes - len(remaining) + np.arange(len(leaving))
-        gone = values[rows[leaving]]
-        kernel -= gone.T @ gone
-        staying = np.sort(weakest[len(leaving) :])
-        remaining, rows = remaining[staying], rows[staying]
-        if len(rows) < len(values) / 2:  # a copy in each round would cost more than it saves
-            values, rows = values[rows], np.arange(len(rows))
-    order[remaining] = n_genes - 1
-    return order
+class _Elimination:
+    """The order in which genes leave, worked out only as far as a question has needed."""
+
+    def __init__(self, training: TrainingSet, step: float) -> None:
+        self._kernel = training.of_values(_linear_kernel).copy()
+        self._codes, self._step = training.codes, step
+        self._remaining = np.arange(training.n_genes)
+        self._order = np.full(training.n_genes, training.n_genes - 1.0)
+
+    def order(self, training: TrainingSet, n_kept: int) -> Floats:
+        """Each gene's turn. The last `n_kept` genes, or fewer, may share the last one."""
+        while len(self._remaining) > n_kept:
+            self._halve(training.columns(self._remaining).T)
+        return self._order
+
+    def _halve(self, values: Floats) -> None:
+        """On one copy of the remaining genes, as a copy in each round would cost more."""
+        rows = np.arange(len(values))
+        while len(rows) > len(values) / 2:
+            dual, _ = fit_pairs(self._kernel, self._codes, C=1.0)
+            weakest = np.argsort(np.square(values @ dual).sum(axis=1)[rows])
+            leaving = rows[weakest[: gene_count(self._step, len(rows))]]
+            first_turn = len(self._order) - len(rows)
+            self._order[self._remaining[leaving]] = first_turn + np.arange(len(leaving))
+            gone = values[leaving]
+            self._kernel -= gone.T @ gone
+            rows = np.sort(rows[weakest[len(leaving) :]])
+        self._remaining = self._remaining[rows]
+
+
+def _linear_kernel(X: Floats) -> Floats:
+    return X @ X.T

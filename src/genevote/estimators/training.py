@@ -70,7 +70,7 @@ class TrainingSet:
 
     def of_labels(self, statistic: Callable[..., T], *settings: Hashable) -> T:
         """`statistic(X, codes, *settings)`, computed on first use."""
-        key = (statistic, *settings, *map(type, settings))  # a step of 1 is not a step of 1.0
+        key = (statistic, *settings)
         if key not in self._of_labels:
             self._of_labels[key] = statistic(self.X, self.codes, *settings)
         return self._of_labels[key]
