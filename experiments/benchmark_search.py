@@ -8,6 +8,7 @@ Its start-up, its refits and the dearer trials of TPE are left out, which flatte
 
 import sys
 import time
+import warnings
 
 import optuna
 from plain_script import pipeline
@@ -47,6 +48,7 @@ def plain_script_seconds(dataset):
 
 if __name__ == "__main__":
     optuna.logging.set_verbosity(optuna.logging.ERROR)
+    warnings.filterwarnings("ignore", "k=.* is greater than n_features")
     for dataset in sys.argv[1:] or ["colon", "leukemia", "chowdary"]:
         plain, fits = plain_script_seconds(dataset)
         ours = timed(

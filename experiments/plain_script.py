@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.ensemble import VotingClassifier
-from sklearn.feature_selection import RFE
+from sklearn.feature_selection import RFE, SelectKBest
 from sklearn.linear_model import RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -38,10 +38,11 @@ class FiveSelectors(TransformerMixin, BaseEstimator):
 def pipeline(p):
     """A hard vote throughout: a soft one would also have to calibrate its SVM, which is slower."""
     weight = p["class_weight"]
+    tree = DecisionTreeClassifier(max_depth=p["max_depth"], class_weight=weight)
     members = [
         ("svm", SVC(C=p["svm_c"], class_weight=weight)),
         ("knn", KNeighborsClassifier(p["n_neighbors"])),
-        ("tree", DecisionTreeClassifier(max_depth=p["max_depth"], class_weight=weight)),
+        ("tree", make_pipeline(SelectKBest(k=p["tree_genes"]), tree)),
     ]
     vote = VotingClassifier(members, weights=[p[f"weight_{name}"] for name, _ in members])
     return make_pipeline(MinMaxScaler(), FiveSelectors(p), vote)

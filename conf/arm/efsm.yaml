@@ -21,6 +21,7 @@ efsm:
   svm_gamma_factor: {value: 1.0, low: 0.05, high: 2.0, log: true}
   n_neighbors: {value: 3, low: 1, high: 9, whole: true}
   max_depth: {value: 2, low: 1, high: 10, log: true, whole: true}
+  tree_genes: {value: null, choices: [100]} # null: the whole panel
   class_weight: {value: null, choices: [null, balanced]}
 
 arm:

@@ -8,8 +8,10 @@ from sklearn.feature_selection import RFE
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import genevote as gv
+from genevote.estimators.training import TrainingSet
 
 
 @pytest.fixture(params=["colon", "srbct"])
@@ -54,6 +56,14 @@ def test_rfe_drops_a_tenth_of_the_remaining_genes(data):
     assert_array_equal(kept(gv.SVMRFESelector(n_genes=50), X, y), genes)
 
 
+def test_rfe_answers_alike_in_any_order_of_questions(data):
+    training = TrainingSet(*data)
+    for n_genes in (900, 1500, 3, 200):
+        selector = gv.SVMRFESelector(n_genes=n_genes)
+        best = np.argsort(-selector.fit(*data).scores_)[:n_genes]
+        assert_array_equal(np.flatnonzero(selector.choose(training)), np.sort(best))
+
+
 @pytest.mark.parametrize("threshold", [0.6, 0.9])
 def test_redundancy(data, threshold):
     selector = gv.RedundancyFilter(threshold=threshold)
@@ -86,6 +96,17 @@ def test_target_correlation(data):
     r = np.max([np.abs(np.corrcoef(X.T, y == code)[-1, :-1]) for code in set(y)], axis=0)
     assert_array_equal(kept(gv.TargetCorrelationSelector(), X, y), np.flatnonzero(r >= 0.5))
     assert_array_equal(kept(gv.TargetCorrelationSelector(threshold=1), X, y), [r.argmax()])
+
+
+@pytest.mark.parametrize("tree_genes", [1, 20])
+def test_the_votes_tree_splits_on_the_genes_that_correlate_most(data, tree_genes):
+    X, y = data
+    r = np.max([np.abs(np.corrcoef(X.T, y == code)[-1, :-1]) for code in set(y)], axis=0)
+    best = np.sort(np.argsort(-r)[:tree_genes])
+    tree = DecisionTreeClassifier(max_depth=3, random_state=0).fit(X[:, best], y)
+    vote = gv.WeightedVoteClassifier(weights=(0, 0, 1), max_depth=3, tree_genes=tree_genes)
+    new = np.random.default_rng(0).random(X.shape)
+    assert_array_equal(vote.fit(X, y).predict(new), tree.predict(new[:, best]))
 
 
 @pytest.mark.parametrize("min_votes", [2, 3, 4])

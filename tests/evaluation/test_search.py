@@ -45,6 +45,7 @@ def public_vote(p):
         gamma_factor=p["svm_gamma_factor"],
         n_neighbors=p["n_neighbors"],
         max_depth=p["max_depth"],
+        tree_genes=p["tree_genes"],
         class_weight=p["class_weight"],
     )
 

@@ -49,6 +49,7 @@ class EnsembleGenesRecipe(Recipe):
         "svm_gamma_factor": "the SVM's gamma, as a multiple of the default",
         "n_neighbors": "nearest neighbours",
         "max_depth": "limit on the tree's depth",
+        "tree_genes": "best genes of the panel that the tree may split on",
         "class_weight": "weights of the classes",
     }
 
@@ -87,6 +88,7 @@ class VotingRecipe(EnsembleGenesRecipe):
             gamma_factor=params["svm_gamma_factor"],
             n_neighbors=params["n_neighbors"],
             max_depth=params["max_depth"],
+            tree_genes=params["tree_genes"],
             class_weight=params["class_weight"],
         )
 

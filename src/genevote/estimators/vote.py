@@ -1,13 +1,17 @@
 """The weighted vote of an SVM, nearest neighbours and a tree."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from genevote.arrays import Floats, Ints
 from genevote.estimators import svm
 from genevote.estimators.classifier import Classifier, ClassWeight
+from genevote.estimators.selector import highest
+from genevote.estimators.target_correlation import label_correlations
 from genevote.estimators.tree import TreeClassifier
+from genevote.models.tree import LEAF, Tree
 from genevote.models.vote import MEMBERS, Vote, squared_distances, squared_norms
 
 
@@ -33,6 +37,8 @@ class WeightedVoteClassifier(Classifier):
         Neighbours to ask, or all training samples if there are fewer.
     max_depth : int or None, default=2
         The tree's depth.
+    tree_genes : int or None, default=None
+        The tree splits only on so many genes, those that correlate most with the label.
     class_weight : None, "balanced" or dict, default=None
         The classes' weights, in all three members.
     random_state : int or None, default=0
@@ -65,6 +71,7 @@ class WeightedVoteClassifier(Classifier):
         gamma_factor: float = 1.0,
         n_neighbors: int = 3,
         max_depth: int | None = 2,
+        tree_genes: int | None = None,
         class_weight: ClassWeight = None,
         random_state: int | None = 0,
     ) -> None:
@@ -74,6 +81,7 @@ class WeightedVoteClassifier(Classifier):
         self.gamma_factor = gamma_factor
         self.n_neighbors = n_neighbors
         self.max_depth = max_depth
+        self.tree_genes = tree_genes
         self.class_weight = class_weight
         self.random_state = random_state
 
@@ -89,7 +97,6 @@ class WeightedVoteClassifier(Classifier):
         kernel = np.exp(-gamma * squared_distances(samples, samples, norms))
         fit_svm = svm.fit_pairs if self.voting == "hard" else svm.fit_against_rest
         dual_coefficients, intercepts = fit_svm(kernel, codes, self.C, weights)
-        tree = TreeClassifier(max_depth=self.max_depth, random_state=self.random_state)
         return Vote(
             weights=list(self.weights),
             is_soft=self.voting == "soft",
@@ -101,8 +108,19 @@ class WeightedVoteClassifier(Classifier):
             slope=svm.MARGIN_SLOPE,
             n_neighbors=self.n_neighbors,
             ballots=np.eye(codes.max() + 1)[codes] * weights[:, None],
-            tree=tree.learn_weighted(X, codes, weights),
+            tree=self._tree(X, codes, weights),
         )
+
+    def _tree(self, X: Floats, codes: Ints, weights: Floats) -> Tree:
+        learner = TreeClassifier(max_depth=self.max_depth, random_state=self.random_state)
+        if self.tree_genes is None or self.tree_genes >= X.shape[1]:
+            return learner.learn_weighted(X, codes, weights)
+        genes = np.flatnonzero(highest(label_correlations(X, codes), self.tree_genes))
+        tree = learner.learn_weighted(X[:, genes], codes, weights)
+        splits = tree.left != LEAF
+        in_panel = tree.genes.copy()
+        in_panel[splits] = genes[tree.genes[splits]]
+        return replace(tree, genes=in_panel)
 
     def check_parameters(self) -> None:
         if self.voting not in ("hard", "soft"):
