@@ -50,20 +50,26 @@ def search(
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     study.enqueue_trial(first)
-    trials = []
+    trials, sampled = [], {key: _continuous(span) for key, span in space.items()}
     for _ in range(settings.trials):
-        trial = study.ask(space)
-        trials.append(objective.score(start | trial.params))
+        trial = study.ask(sampled)
+        point = {key: _rounded(value, space[key]) for key, value in trial.params.items()}
+        trials.append(objective.score(start | point))
         study.tell(trial, trials[-1].objective)
     return trials
 
 
 def first_point(arm: ArmConfig, recipe: Recipe, data: ArmData) -> Params:
-    """Every parameter's value, at the point of the space that is nearest to the fixed values."""
+    """Every parameter's value, at the point of the space that is nearest to the fixed values.
+
+    A searched value that the fixed arm would search for itself, as a tree's depth, has no limit.
+    """
     n_genes = data.training.n_genes
     space, fixed = search_space(arm, n_genes), arm.fixed_params(n_genes)
-    choices = {k: _nearest(fixed[k], span) for k, span in space.items() if arm.params[k].choices}
-    resolved = recipe.resolve_params(fixed | choices, data)
+    settled = [key for key in space if arm.params[key].choices or fixed[key] is None]
+    resolved = recipe.resolve_params(
+        fixed | {k: _nearest(fixed[k], space[k]) for k in settled}, data
+    )
     return resolved | {key: _nearest(resolved[key], span) for key, span in space.items()}
 
 
@@ -76,9 +82,8 @@ def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, 
 class _Objective:
     """Scores the trials of one search, and gives up on those that fall behind.
 
-    Optuna's MedianPruner judges a trial by its best step so far, not by its last. With efsm_tuned
-    on colon, leukemia and srbct (5 folds, one repeat) it pruned 31 to 35% of the trials where this
-    prunes 57 to 64%, took 1 to 16% longer, and was never more accurate.
+    Optuna's MedianPruner judges a trial by its best step so far, not by its last. On colon,
+    leukemia and srbct it so pruned half as many trials, and was never more accurate.
     """
 
     def __init__(self, arm: ArmConfig, recipe: Recipe, folds: list[Fold], prunes: bool) -> None:
@@ -100,7 +105,7 @@ class _Objective:
             loss = brier(fold.test.codes, probabilities)
             score += share * loss
             running[step:] += share * (loss + self.arm.doubling_cost * np.log2(size))
-            if usual is not None and 0 < step < len(running) - 1 and running[step] > usual[step]:
+            if usual is not None and step < len(running) - 1 and running[step] > usual[step]:
                 # The sampler still learns from it: the other folds count as the median trial's.
                 return TrialRecord(params, None, float(running[step] + usual[-1] - usual[step]))
         self.finished.append(running)
@@ -166,6 +171,19 @@ def _distribution(parameter: Parameter, n_genes: int) -> distributions.BaseDistr
     if parameter.genes or parameter.whole:
         return distributions.IntDistribution(int(low), int(high), log=parameter.log)
     return distributions.FloatDistribution(low, high, log=parameter.log)
+
+
+def _continuous(span: distributions.BaseDistribution) -> distributions.BaseDistribution:
+    """TPE takes twice as long over whole numbers as over fractions that are then rounded."""
+    if isinstance(span, distributions.IntDistribution):
+        return distributions.FloatDistribution(span.low - 0.5, span.high + 0.5, log=span.log)
+    return span
+
+
+def _rounded(value: Any, span: distributions.BaseDistribution) -> Any:
+    return (
+        _nearest(round(value), span) if isinstance(span, distributions.IntDistribution) else value
+    )
 
 
 def _nearest(value: Any, span: Any) -> Any:

@@ -96,7 +96,7 @@ class CrossValidation(Strict):
 
 class Search(Strict):
     trials: int = Field(ge=1, description="trials in each search")
-    prune: bool = Field(description="drop a trial that trails the median after two inner folds")
+    prune: bool = Field(description="drop a trial as soon as it trails the median")
     sampler: str = Field(description="a class in optuna.samplers")
     sampler_options: dict[str, Any] = Field(description="the sampler's arguments")
 
