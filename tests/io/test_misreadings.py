@@ -161,3 +161,9 @@ def test_cbioportals_header_is_below_its_comment_rows(group):
     assert (cohort.groups.name, cohort.groups.nunique()) == ("PATIENT_ID", 6)
     lone = written("s.txt", "\n".join(["#patient\tsample\tsubtype", *rows]))
     assert load_cohort("t.csv", sheet=lone, label="subtype").labels == ["a", "b"] * 6
+
+
+def test_a_nul_character_does_not_shift_the_cells_after_it():
+    COHORT.X.assign(note=["a\0b", *"cdefghijklm"], type=COHORT.y).to_parquet("t.parquet")
+    with pytest.raises(InputError, match="NUL character"):
+        load_cohort("t.parquet", label="type")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ from genevote.errors import InputError
 from genevote.io.numbers import decimal_mark, parse_numbers
 
 CELLS_PER_CHUNK = 500_000
+JOINT = "\0"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +52,12 @@ class Grid:
 def grid_from_rows(header: list[str], rows: Iterable[list[str]], decimal: str | None) -> Grid:
     """Rows as wide as the header. Arrow holds them in a fifth of the memory of Python strings."""
     width, remaining, chunks = len(header), iter(rows), []
-    while chunk := list(chain.from_iterable(islice(remaining, 1 + CELLS_PER_CHUNK // width))):
-        chunks.append(pc.utf8_trim_whitespace(pa.array(chunk, pa.large_string())))
+    while chunk := list(map(JOINT.join, islice(remaining, 1 + CELLS_PER_CHUNK // width))):
+        # Arrow takes in a row and splits it three times as fast as it takes in its cells.
+        split = pc.split_pattern(pa.array(chunk, pa.large_string()), JOINT).flatten()
+        if len(split) != len(chunk) * width:
+            raise InputError("A cell holds a NUL character, which no text has. Export it again.")
+        chunks.append(pc.utf8_trim_whitespace(split))
     if not chunks:
         raise InputError("It has a header but no rows of data.")
     cells = pa.concat_arrays(chunks)

@@ -54,8 +54,9 @@ def parse_numbers(cells: pa.Array, decimal: str) -> tuple[Floats, Mask]:
     """Each cell's number or NaN, and whether it is text that does not stand for a missing value."""
     is_number = _matches(cells, _pattern(decimal))
     digits, (mark, thousands) = cells.filter(is_number), MARKS[decimal]
+    text = digits.buffers()[2].to_pybytes()  # all cells at once, which is quick to search
     for old, new in [*((sign, "") for sign in thousands + BLANKS), (mark, "."), ("−", "-")]:
-        if old != new and pc.any(pc.match_substring(digits, old)).as_py():
+        if old != new and old.encode() in text:
             digits = pc.replace_substring(digits, old, new)
     numbers, is_text = np.full(len(cells), np.nan), ~is_number
     numbers[is_number] = pc.cast(digits, pa.float64()).to_numpy()
