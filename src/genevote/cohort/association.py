@@ -10,7 +10,8 @@ from genevote.arrays import Floats, Ints, Mask
 def explained_variance(values: Floats, codes: Ints) -> Floats:
     """For each column, the share of its variance that lies between the classes."""
     members = np.eye(codes.max() + 1)[codes]
-    centred = np.nan_to_num(values - pd.DataFrame(values).mean().to_numpy(), copy=False)
+    centred = values - pd.DataFrame(values).mean().to_numpy()
+    centred[np.isnan(centred)] = 0
     total = np.einsum("ij,ij->j", centred, centred)
     between = (np.square(members.T @ centred) / members.sum(axis=0)[:, None]).sum(axis=0)
     return between / np.where(total > 1e-20, total, np.inf)

@@ -21,6 +21,7 @@ RARE_IN_THE_MIDST, RARE_AT_AN_EDGE = 0.0, 0.05
 # genes tell the label too, it may just be the best of them, so more is asked.
 ABOVE_NOISE, ABOVE_MARKERS = 1.25, 3.0
 BEYOND_CHANCE = 0.001
+GENES_TO_RANK = 1000  # the best by their values, among which the best by its ranks is sought
 FEWEST_A_CLASS = 6  # on average; with fewer samples, anything can stand out
 
 
@@ -102,7 +103,10 @@ def _stands_out(cohort: Cohort, odd: Mask, genes: Mask) -> Mask:
     n_classes, n_samples = len(cohort.classes), len(cohort.X)
     if not odd.any() or not genes.any() or not 2 <= n_classes <= n_samples / FEWEST_A_CLASS:
         return np.zeros_like(odd)
-    explained = explained_variance(cohort.X.rank().to_numpy(), cohort.codes)
+    explained = explained_variance(cohort.raw, cohort.codes)
+    ranked = np.union1d(np.argsort(-explained * genes)[:GENES_TO_RANK], np.flatnonzero(odd))
+    explained = np.zeros_like(explained)
+    explained[ranked] = explained_variance(cohort.X.iloc[:, ranked].rank().to_numpy(), cohort.codes)
     f = explained / np.maximum(1 - explained, 1e-9) * (n_samples - n_classes) / (n_classes - 1)
     chance, best = stats.f(n_classes - 1, n_samples - n_classes), f[genes].max()
     has_markers = chance.sf(best) * genes.sum() < BEYOND_CHANCE
