@@ -17,7 +17,7 @@ from genevote import PortableClassifier
 from genevote.estimators.moderated_t import in_turns
 from genevote.models.steps import call
 
-DRAWS = 10  # of the genes that go missing
+DRAWS = 50  # of the genes that go missing
 GENES_A_CLASS, PAIRS_A_CLASS, GENES_TO_PAIR = 16, 15, 100
 
 

@@ -17,10 +17,11 @@ from genevote.models.scaling import filled
 # How far another platform moves a gene's rank, on a scale of 0 to 1: among all genes, and within
 # the panel. Two genes that are closer than the first may well swap places there.
 SHIFT_AMONG_ALL, SHIFT_IN_PANEL = 0.15, 0.2
-# The shares of the covariances between genes that are kept, as few samples or studies show them.
-TRUST_WITHIN, TRUST_BETWEEN = 0.3, 0.5
+TRUST = 0.5  # the share of the covariances between genes that is kept, as few samples show them
+# Times the variance between studies: how far a new one lies from the mean of two, 1 + 1/2.
+NEW_STUDY = 1.5
 ROUNDING = 1e-9  # the classes' differences sum to 0 but for this
-SLOPE = 0.3  # with those shares, correlated genes count too often, and the scores are too sure
+SLOPE = 0.3  # with that share, correlated genes count too often, and the scores are too sure
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def rank_order(ranked: Ranked) -> Ints:
     A gene that is often missing counts for less.
     """
     means = StudyMeans.of(ranked.ranks, ranked.codes, ranked.studies)
-    variance = means.variance_within + means.variance_between + SHIFT_AMONG_ALL**2
+    variance = means.variance_within + NEW_STUDY * means.variance_between + SHIFT_AMONG_ALL**2
     t = (means.classes - means.centre) / np.sqrt(variance) * ranked.measured
     return in_turns(t)
 
@@ -63,11 +64,8 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     weights = StudyMeans.of(ranks[:, :1], codes, studies).centre_weights
     expected_ranks, mean_signs = _after_shifts(ranks, weights)
     means = StudyMeans.of(expected_ranks, codes, studies)
-    covariance = (
-        _shrunk(means.covariance_within, TRUST_WITHIN)
-        + _shrunk(means.covariance_between, TRUST_BETWEEN)
-        + SHIFT_IN_PANEL**2 * np.eye(len(genes))
-    )
+    covariance = _shrunk(means.covariance_within + means.covariance_between)
+    covariance += SHIFT_IN_PANEL**2 * np.eye(len(genes))
     coefficients = np.linalg.solve(covariance, (means.classes - means.centre).T).T
     intercepts = -(coefficients * (means.classes + means.centre)).sum(axis=1) / 2
     linear = Linear(coefficients, intercepts, SLOPE)
@@ -107,5 +105,5 @@ def _after_shifts(ranks: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return expected_ranks, mean_signs
 
 
-def _shrunk(covariance: Floats, trust: float) -> Floats:
-    return trust * covariance + (1 - trust) * np.diag(np.diag(covariance))
+def _shrunk(covariance: Floats) -> Floats:
+    return TRUST * covariance + (1 - TRUST) * np.diag(np.diag(covariance))
