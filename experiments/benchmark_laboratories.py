@@ -17,7 +17,7 @@ from genevote import PortableClassifier
 from genevote.estimators.moderated_t import in_turns
 from genevote.models.steps import call
 
-DRAWS = 50  # of the genes that go missing
+DRAWS = 200  # of the genes that go missing; ten leave the mean uncertain by half a point
 GENES_A_CLASS, PAIRS_A_CLASS, GENES_TO_PAIR = 16, 15, 100
 
 
@@ -64,19 +64,24 @@ def portable_calls(transfer):
     model = PortableClassifier().fit(training.X, training.y, studies=training.folds).model_
     panel, size = test.X[model.panel], len(model.panel)
     rng = np.random.default_rng(list(f"{transfer.task} {training.name} {test.name}".encode()))
-    tables = [("portable", "", panel)]
-    for draw in range(DRAWS):
-        lost = rng.choice(model.panel, size // 5, replace=False)
-        tables.append(("a fifth missing", f" #{draw}", panel.drop(columns=lost)))
-    for draw in range(DRAWS):
-        lost = rng.choice(model.panel, int(size * model.checks.most_gaps), replace=False)
-        tables.append(("at the limit", f" #{draw}", panel.assign(**dict.fromkeys(lost, np.nan))))
+    tables = {
+        "portable": panel,
+        "a fifth missing": with_gaps(panel, size // 5, rng),
+        "at the limit": with_gaps(panel, int(size * model.checks.most_gaps), rng),
+    }
     calls = {}
-    for name, draw, table in tables:
-        calls[name + draw] = model.predict(table)["predicted"]
+    for name, table in tables.items():
+        calls[name] = model.predict(table)["predicted"]
         codes, _ = call(model.steps, model.values(table))
-        calls[f"{name}, no refusals{draw}"] = np.array(model.classes)[codes]
+        calls[f"{name}, no refusals"] = np.array(model.classes)[codes]
     return calls
+
+
+def with_gaps(panel, count, rng):
+    """Copies of the samples, one below the other. Each copy lacks other genes."""
+    size = panel.shape[1]
+    copies = [np.where(rng.permutation(size) < count, np.nan, panel) for _ in range(DRAWS)]
+    return pd.DataFrame(np.vstack(copies), columns=panel.columns)
 
 
 def pair_methods(transfer):
@@ -98,9 +103,8 @@ def study_methods(transfer):
 
 def show(transfers, methods):
     table = laboratories.scores(transfers, methods)
-    over_draws = table.T.groupby(lambda name: name.split(" #")[0], sort=False).mean().T
-    print(laboratories.averaged(over_draws).round(1).to_string())
-    print(f"{len(table)} transfers. Under 60%: {(over_draws < 60).sum().to_dict()}\n", flush=True)
+    print(laboratories.averaged(table).round(1).to_string())
+    print(f"{len(table)} transfers. Under 60%: {(table < 60).sum().to_dict()}\n", flush=True)
 
 
 def main(words):

@@ -67,8 +67,8 @@ def left_out_studies(tasks=SEVERAL_STUDIES):
 
 
 def balanced_accuracy(labels, calls):
-    """In percent. No call is a wrong call."""
-    labels = np.asarray(labels)
+    """In percent. No call is a wrong call. The calls may be of several copies of the samples."""
+    labels = np.tile(labels, len(calls) // len(labels))
     return 100 * pd.Series(labels == np.asarray(calls)).groupby(labels).mean().mean()
 
 
