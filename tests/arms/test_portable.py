@@ -73,6 +73,18 @@ def test_a_missing_gene_favours_no_class(n_classes):
     np.testing.assert_allclose(model.scorer.apply(nothing), 1 / n_classes)
 
 
+def test_gaps_show_the_genes_levels_as_the_samples_other_values_do():
+    world, levels = simulated(160, 200, shift=1), np.random.default_rng(0).normal(0, 3, 200)
+    model = PortableClassifier().fit(world.X[:80] + levels, world.y[:80]).model_
+    blind = replace(model.scorer, levels=np.zeros(32))
+    for platform in (world.X + levels, world.X - world.X.mean()):
+        whole = platform[model.panel][80:].to_numpy()
+        np.testing.assert_array_equal(model.scorer.inputs(whole), blind.inputs(whole))
+        part = np.where(np.arange(32) % 5 == 4, np.nan, whole)
+        ours, theirs = (s.inputs(part) - s.inputs(whole) for s in (model.scorer, blind))
+        assert np.square(ours.mean(axis=0)).sum() < np.square(theirs.mean(axis=0)).sum() * 0.7
+
+
 def test_a_panel_that_is_nearly_all_tied_gets_no_call(model):
     rows = pd.DataFrame(0.0, range(3), model.panel)
     rows.iloc[1, :2], rows.iloc[2, :16] = [1, 2], np.arange(16) + 1

@@ -70,7 +70,9 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     intercepts = -(coefficients * (means.classes + means.centre)).sum(axis=1) / 2
     linear = Linear(coefficients, intercepts, SLOPE)
     shifts = _shifts_to_a_tie(linear, means)
-    return RankScorer(mean_signs + 2 * np.subtract.outer(shifts, shifts), linear)
+    as_measured, as_twins = np.split(means.shifts, 2)
+    usual_signs = mean_signs + 2 * np.subtract.outer(shifts, shifts)
+    return RankScorer(usual_signs, (as_measured - as_twins).mean(axis=0), linear)
 
 
 def _shifts_to_a_tie(linear: Linear, means: StudyMeans) -> Floats:

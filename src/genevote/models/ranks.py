@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genevote.arrays import Floats
+from genevote.arrays import Floats, Mask
 from genevote.models.linear import Linear
 from genevote.models.steps import Scorer
+
+NO_LEVELS = 1e-6  # keeps their strength finite where the genes' levels are all alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +18,39 @@ class RankScorer(Scorer):
     kind = "rank_scorer"
     uses_order_alone = True
     usual_signs: Floats  # genes × genes: the `signs` that favour no class, to stand in for a gap
+    levels: Floats  # what each gene's usual level adds to its rank, on a platform that shows it
     linear: Linear
 
     def inputs(self, X: Floats) -> Floats:
-        return panel_ranks(X, self.usual_signs)
+        ranks = panel_ranks(X, self.usual_signs)
+        return ranks + self._levels_in_gaps(ranks, ~np.isnan(X))
 
     def as_linear(self) -> Linear:
         return self.linear
 
     def apply(self, X: Floats) -> Floats:
         return self.linear.apply(self.inputs(X))
+
+    @property
+    def usual_ranks(self) -> Floats:
+        return self.usual_signs.mean(axis=1) / 2
+
+    def _levels_in_gaps(self, ranks: Floats, present: Mask) -> Floats:
+        """The missing comparisons show the genes' levels as strongly as the sample's others do.
+
+        The weights cancel those levels over the whole panel, and would not over a part of it.
+        """
+        known = _leads(self.levels, present)
+        shown = (self.levels * (ranks - self.usual_ranks)).sum(axis=1, keepdims=True)
+        strength = shown / ((self.levels * known).sum(axis=1, keepdims=True) + NO_LEVELS)
+        strength *= np.square(present.mean(axis=1, keepdims=True))  # few comparisons may mislead
+        return strength * (_leads(self.levels, np.ones_like(present)) - known)
+
+
+def _leads(levels: Floats, present: Mask) -> Floats:
+    """For each gene that a row has, the sum of its level's leads over the others that it has."""
+    count, total = (part.sum(axis=1, keepdims=True) for part in (present, present * levels))
+    return present * (count * levels - total)
 
 
 def signs(X: Floats, gene: int) -> Floats:

@@ -8,7 +8,7 @@ from genevote.models.alignment import Align
 from genevote.models.ct import LAST_CYCLE, LATEST_CT, NOT_DETECTED
 from genevote.models.explanation import linear_form
 from genevote.models.model import Model
-from genevote.models.ranks import RankScorer
+from genevote.models.ranks import NO_LEVELS, RankScorer
 from genevote.models.references import Normalise
 from genevote.models.scaling import Scaling
 from genevote.models.steps import Log, Threshold
@@ -235,4 +235,32 @@ def _ranks(sheet: StepSheet, step: RankScorer, values: Block) -> Block:
         signs = f"SIGN({c.of(filled)}-{filled.span(c.sample)})"
         return f"SUMPRODUCT({known}*{signs}+(1-{known})*{present.constants(c.place)})/{2 * size}"
 
-    return sheet.add("Ranks, from -1/2 to 1/2", values.names, formula)
+    constants = {"level": step.levels, "usual rank": step.usual_ranks}
+    ranks = sheet.add("Ranks, from -1/2 to 1/2", values.names, formula, constants)
+    return _with_levels_in_gaps(sheet, ranks, present)
+
+
+def _with_levels_in_gaps(sheet: StepSheet, ranks: Block, present: Block) -> Block:
+    """As `RankScorer.inputs`. The constants are those beside the ranks."""
+    levels, usual = ranks.constants(0), ranks.constants(1)
+
+    def lead(c: Cell) -> str:
+        others = present.span(c.sample)
+        return f"{c.of(present)}*SUMPRODUCT({others}*(INDEX({levels},{c.place + 1})-{levels}))"
+
+    known = sheet.add("Lead in level over the genes that have a value", ranks.names, lead)
+    strength = sheet.add(
+        "How strongly the sample shows the levels",
+        ["by least squares, times the share of known comparisons"],
+        lambda c: (
+            f"SUMPRODUCT({levels}*({ranks.span(c.sample)}-{usual}))"
+            f"/(SUMPRODUCT({levels},{known.span(c.sample)})+{number(NO_LEVELS)})"
+            f"*AVERAGE({present.span(c.sample)})^2"
+        ),
+    )
+
+    def formula(c: Cell) -> str:
+        whole = f"{len(ranks.names)}*INDEX({levels},{c.place + 1})-SUM({levels})"
+        return f"{c.of(ranks)}+{strength.cell(c.sample)}*({whole}-{c.of(known)})"
+
+    return sheet.add("Ranks, with the levels in the gaps", ranks.names, formula)
