@@ -127,6 +127,16 @@ def test_a_class_that_varies_along_the_markers_is_not_taken_for_two():
     assert share_right(model.adapt(mixed.X), mixed) >= 0.9
 
 
+def test_a_split_comes_with_a_warning_unless_the_samples_fall_into_groups(models):
+    alone = laboratory((60, 0), seed=10).X
+    alone.iloc[:, :20] += np.outer(np.random.default_rng(10).normal(0, 0.3, 60), [1, -1] * 10)
+    centred = alone - alone.mean()  # so that no gene's level shows the class
+    with pytest.warns(UserWarning, match="If they are all of one class"):
+        models["auto"].adapt(centred)
+    mixed = laboratory((30, 30), "ratios", seed=10).X
+    assert models["auto"].adapt(mixed).adaptation.warnings(["neg", "pos"]) == []
+
+
 def test_a_split_needs_more_signs_of_two_classes_than_lopsided_calls_do():
     split, lopsided = np.repeat([0, 1], [12, 8]), np.repeat([0, 1], [17, 3])
     check_calls(split, 0.5)

@@ -26,6 +26,8 @@ class Adaptation(PlainData):
         Which of its samples had their labels used.
     may_be_one_class : bool
         Whether its samples seemed to be of one class.
+    may_split_one_class : bool
+        Whether it calls them as several classes, though they may be of one.
     """
 
     kind = "adaptation"
@@ -34,6 +36,7 @@ class Adaptation(PlainData):
     shares: Floats
     labelled: Mask
     may_be_one_class: bool
+    may_split_one_class: bool
     trained_genes: list[str]  # the original model's, of which its fingerprints are
     fingerprints: Ints  # of the laboratory's samples
     samples: TrainingSummary  # of those too
@@ -58,7 +61,13 @@ class Adaptation(PlainData):
                 f"The samples lack {len(self.lacking):,} of the panel's genes, and the adapted "
                 f"model does without them: {first_few(self.lacking, 10)}."
             )
-        if self.may_be_one_class:
+        if self.may_split_one_class:
+            texts.append(
+                "The samples seem to be of several classes, but one class that varies widely "
+                "could look the same. If they are all of one class, the adapted model splits them "
+                "wrongly: adapt again with their labels, or with samples of every class."
+            )
+        elif self.may_be_one_class:
             texts.append(
                 f"The samples seem to be mostly {classes[int(np.argmax(self.shares))]}, so the "
                 "alignment rests on the order of each sample's genes, which a platform can shift. "

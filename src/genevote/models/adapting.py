@@ -22,7 +22,7 @@ from genevote.models.class_summary import TINY, ClassSummary
 from genevote.models.input_checks import MOST_ABSENT, MOST_GAPS, InputChecks
 from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
 from genevote.models.model import Model
-from genevote.models.one_class import LIKELY, check_calls
+from genevote.models.one_class import LIKELY, check_calls, is_doubtful_split
 from genevote.models.references import Inputs, Normalise
 from genevote.models.scaling import compressed
 from genevote.models.steps import Step, Take, scorer_of
@@ -78,6 +78,7 @@ def adapted(
         shares=gene_map.shares,
         labelled=codes != UNKNOWN,
         may_be_one_class=may_be_one_class,
+        may_split_one_class=is_doubtful_split(called, chance_of_one_class),
         trained_genes=model.trained_genes,
         fingerprints=fingerprints(raw[:, inputs.columns]),
         samples=TrainingSummary.of(raw, names, own_transform),

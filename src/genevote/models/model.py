@@ -219,7 +219,7 @@ class Model(PlainData):
         Warns
         -----
         UserWarning
-            With the panel's genes that the samples lack, and if they seem mostly of one class.
+            With the panel's genes that the samples lack, and if they may be of one class.
         """
         from genevote.models.adapting import adapted  # a served model does not carry all it needs
 

@@ -12,8 +12,9 @@ from genevote.models.class_summary import TINY, ClassSummary
 
 # From a logistic regression on real cohorts, whole and a class at a time (docs/adapt.md).
 INTERCEPT, AGREEMENT_WEIGHT, GROUPING_WEIGHT, COHERENCE_WEIGHT = 0.7, 2.8, -22.3, -0.9
-# Chances of one class: for a warning, for refusing to split the samples, and for any refusal.
-LIKELY, TOO_LIKELY_TO_SPLIT, NEARLY_SURE = 0.5, 2 / 3, 0.98
+# Chances of one class from which to warn, and to refuse: if the calls are a split, and in any case.
+POSSIBLE, TOO_LIKELY_TO_SPLIT = 0.15, 2 / 3
+LIKELY, NEARLY_SURE = 0.5, 0.98
 MOST_SAMPLES = 2 / 3  # if no class gets so many of the calls, they are a split
 PLATFORM_ERRORS = 4  # a platform moves related genes together, so by several standard errors
 # What the best cut of one normal group explains, and about how much more in a small sample.
@@ -82,13 +83,21 @@ class ClassSigns:
 
 def check_calls(calls: Ints, chance_of_one_class: float) -> None:
     """The adapted model may split its samples only if they show several classes."""
-    is_split = np.bincount(calls).max() < MOST_SAMPLES * len(calls)
-    if chance_of_one_class > (TOO_LIKELY_TO_SPLIT if is_split else NEARLY_SURE):
+    if chance_of_one_class > (TOO_LIKELY_TO_SPLIT if _is_split(calls) else NEARLY_SURE):
         raise InputError(
             "The samples seem to be all of one class, or the model's genes do not tell their "
             "classes apart, so a shift of platform cannot be told from a class. Add samples of "
             "the other classes, or give labels."
         )
+
+
+def is_doubtful_split(calls: Ints, chance_of_one_class: float) -> bool:
+    """One class that varies along the markers looks just like two that merge into each other."""
+    return _is_split(calls) and chance_of_one_class > POSSIBLE
+
+
+def _is_split(calls: Ints) -> bool:
+    return bool(np.bincount(calls).max() < MOST_SAMPLES * len(calls))
 
 
 def _grouping(scores: Floats) -> float:
