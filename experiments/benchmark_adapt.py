@@ -17,7 +17,8 @@ from genevote.models.whole_file import call_file
 # The method's settings were chosen on these, and then tried on the other four.
 CHOOSING = ["all_lineage", "bladder_invasion", "breast_er", "breast_pam50", "prostate_tumour"]
 ARMS = {"auto": AutoClassifier, "portable": PortableClassifier}
-RIGHTLY, SPLIT = 80, 65  # percent of one class's samples that are called rightly
+RIGHTLY, SPLIT, WRONG = 80, 65, 35  # percent of one class's samples that are called rightly
+DRAWS = 5  # of the samples or genes that are used, as one refusal weighs much
 HELD_OUT, MOST_SINGLES = 0.3, 30
 FEWEST, FEW = 10, 30  # samples of one class
 
@@ -39,20 +40,32 @@ def calls(model, X):
         return np.full(len(X), None)
 
 
-def accuracies(model, test, rng):
+def accuracies(model, test):
+    """One row a draw."""
+    X, y = test.X, test.y
+    settings = {
+        "unadapted": (model, X),
+        "adapted": (adapted(model, X), X),
+        "the panel alone": (adapted(model, X[model.panel]), X[model.panel]),
+    }
+    fixed, rng = scored(settings, y), np.random.default_rng(0)
+    return [fixed | scored(drawn_settings(model, test, rng), y) for _ in range(DRAWS)]
+
+
+def drawn_settings(model, test, rng):
     """With 20 samples, or with labels, the score is that of the other samples."""
     X, y = test.X, test.y
     twenty, half = (rng.permutation(len(X)) < size for size in (20, len(X) / 2))
     kept = X.drop(columns=rng.choice(model.panel, len(model.panel) // 5, replace=False))
-    settings = {
-        "unadapted": (model, X),
-        "adapted": (adapted(model, X), X),
+    return {
         "on 20 samples": (adapted(model, X[twenty]), X[~twenty]),
         "on half": (adapted(model, X[half]), X[~half]),
         "on half, labelled": (adapted(model, X[half], y[half]), X[~half]),
         "a fifth lacking": (adapted(model, kept), kept),
-        "the panel alone": (adapted(model, X[model.panel]), X[model.panel]),
     }
+
+
+def scored(settings, y):
     return {
         name: balanced_accuracy(y[samples.index], calls(fitted, samples))
         for name, (fitted, samples) in settings.items()
@@ -69,15 +82,27 @@ def one_class_outcomes(model, X, y, rng):
         for size, samples in (("all", whole), (f"{FEWEST} to {FEW}", few)):
             fitted = adapted(model, samples)
             right = 100 * np.mean(calls(fitted, samples) == name)
-            outcome = "rightly" if right >= RIGHTLY else "between" if right >= SPLIT else "split"
-            if outcome == "split" and 100 * at_best[samples.index].mean() < SPLIT:
-                outcome = "split, and with labels too"
-            yield size, outcome if fitted else "refused"
+            yield size, outcome_of(fitted, right), 100 * at_best[samples.index].mean() < SPLIT
+
+
+def outcome_of(fitted, right):
+    if fitted is None:
+        return "refused"
+    if right >= SPLIT:
+        return "rightly" if right >= RIGHTLY else "between"
+    if right <= WRONG:
+        return "wrong"
+    return "split, with a warning" if fitted.adaptation.may_split_one_class else "split"
 
 
 def show_one_class(title, outcomes):
-    arms, sizes, found = map(np.array, zip(*outcomes, strict=True))
-    print(f"\n{title}", pd.crosstab([sizes, arms], found).to_string(), sep="\n")
+    table = pd.DataFrame(outcomes, columns=["arm", "samples", "outcome", "hopeless"])
+    for heading, part in (
+        (title, table),
+        (f"Those under {SPLIT}% even with the whole cohort's labels", table[table["hopeless"]]),
+    ):
+        counts = part.groupby(["samples", "arm", "outcome"]).size().unstack(fill_value=0)
+        print(f"\n{heading}", counts.to_string(), sep="\n")
 
 
 def noticed(model, test, after):
@@ -114,19 +139,21 @@ def by_task(table):
 
 def report(fitted_pairs):
     scores, outcomes, notices = {arm: [] for arm in ARMS}, [], []
-    rng = np.random.default_rng(0)
+    doubts, rng = dict.fromkeys(ARMS, 0), np.random.default_rng(0)
     for pair, models in fitted_pairs:
         for arm, model in models.items():
-            row = accuracies(model, pair.test, np.random.default_rng(0))
-            scores[arm].append({"task": pair.task, **row})
+            scores[arm] += [{"task": pair.task, **row} for row in accuracies(model, pair.test)]
+            whole = adapted(model, pair.test.X)
+            doubts[arm] += whole is not None and whole.adaptation.may_split_one_class
             found = one_class_outcomes(model, pair.test.X, pair.test.y, rng)
             outcomes += [(arm, *outcome) for outcome in found]
         notices.append(noticed(models["auto"], pair.test, scores["auto"][-1]["adapted"]))
     for arm, rows in scores.items():
         table = pd.DataFrame(rows)
-        print(f"\n{arm}: balanced accuracy on {len(table)} pairs")
+        print(f"\n{arm}: balanced accuracy on {len(table) // DRAWS} pairs")
         print(by_task(table).round(1).to_string())
-        print("Pairs without calls:", (table.drop(columns="task") == 0).sum().to_dict())
+        print("Pairs without calls:", ((table.drop(columns="task") == 0).sum() / DRAWS).to_dict())
+        print("Whole cohorts with a warning that they may be split wrongly:", doubts[arm])
     show_one_class("Adapted on one class", outcomes)
     print("\nUnadapted auto in another laboratory, % of pairs")
     print((100 * pd.DataFrame(notices).mean()).round(1).to_string())
