@@ -62,6 +62,19 @@ def test_a_fifth_of_the_panel_may_be_lacking_and_a_second_adapting_starts_anew(m
     assert adapted.predict(other)["predicted"].isna().all()
 
 
+def test_genes_that_most_samples_lack_do_not_count_against_that_fifth(models):
+    model, cohort = models["portable"], laboratory((20, 20), "logs", seed=5)
+    X = cohort.X.drop(columns=model.panel[-6:])
+    X.loc[X.index[:30], model.panel[-14:-6]] = np.nan
+    with pytest.warns(UserWarning, match="lack 14 of the panel's genes"):
+        adapted = model.adapt(X)
+    assert adapted.genes == model.panel[:-14]
+    assert share_right(adapted, gv.Cohort(X, cohort.y)) >= 0.9
+    X.loc[X.index[:30], model.panel[0]] = np.nan
+    with pytest.raises(ValueError, match=r"Most of the samples lack 15 .* without 14 at most"):
+        model.adapt(X)
+
+
 def test_a_gene_that_shows_nothing_in_the_laboratory_loses_its_weight(models):
     model, cohort = models["auto"], laboratory((100, 100), "logs", seed=7)
     noise = np.random.default_rng(0).normal(8, 1, len(cohort.X))

@@ -19,7 +19,7 @@ from genevote.models.adaptation import Adaptation
 from genevote.models.alignment import Align, levels, scaled_with_gaps
 from genevote.models.calibration import Calibrate
 from genevote.models.class_summary import TINY, ClassSummary
-from genevote.models.input_checks import MOST_ABSENT, MOST_GAPS, InputChecks
+from genevote.models.input_checks import MOST_ABSENT, MOST_GAPS, MOST_GAPS_IN_RANKS, InputChecks
 from genevote.models.laboratory import UNKNOWN, GeneMap, estimate_map
 from genevote.models.model import Model
 from genevote.models.one_class import LIKELY, check_calls, is_doubtful_split
@@ -83,7 +83,7 @@ def adapted(
         fingerprints=fingerprints(raw[:, inputs.columns]),
         samples=TrainingSummary.of(raw, names, own_transform),
     )
-    spare = int(MOST_ABSENT * whole.panel_size) - len(adaptation.lacking)
+    spare = max(int(MOST_ABSENT * whole.panel_size) - len(adaptation.lacking), 0)
     genes = [names[column] for column in inputs.columns]
     new = replace(
         model,
@@ -195,15 +195,21 @@ def _gene_table(samples: pd.DataFrame, genes: list[str]) -> pd.DataFrame:
 
 
 def _present_genes(table: pd.DataFrame, summary: ClassSummary) -> Mask:
-    present = (table.reindex(columns=summary.genes).isna().mean() <= MOST_GAPS).to_numpy()
-    lacking = np.array(summary.panel)[~present[: summary.panel_size]]
-    if len(lacking) > MOST_ABSENT * summary.panel_size:
-        raise InputError(
-            f"The samples lack {len(lacking):,} of the panel's {summary.panel_size:,} genes: "
-            f"{first_few(lacking)}. Adapting can do without a fifth at most. Add them, or train "
-            "again with this file in candidates=."
-        )
-    return present
+    """Those with a value in half of the samples. The others are left out."""
+    gaps = table.reindex(columns=summary.genes).isna().mean().to_numpy()
+    for is_lost, most, who in (
+        (gaps == 1, MOST_ABSENT, "The samples lack"),
+        (gaps > MOST_GAPS, MOST_GAPS_IN_RANKS, "Most of the samples lack"),
+    ):
+        lacking = np.array(summary.panel)[is_lost[: summary.panel_size]]
+        if len(lacking) > most * summary.panel_size:
+            raise InputError(
+                f"{who} {len(lacking):,} of the panel's {summary.panel_size:,} genes: "
+                f"{first_few(lacking)}. Adapting can do without "
+                f"{int(most * summary.panel_size)} at most. Add them, or train again with this "
+                "file in candidates=."
+            )
+    return gaps <= MOST_GAPS
 
 
 def _check_size(values: Floats) -> None:
