@@ -1,17 +1,16 @@
 """The public data sets that are known by name."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from genevote.cohort.names import distinct, numbered
 from genevote.errors import InputError
 from genevote.io.download import Download
+from genevote.io.formats import r_tables, r_values
 from genevote.io.matrix import Matrix
 
 DATAMICROARRAY = (
@@ -45,13 +44,10 @@ def _read_npz(path: Path) -> Stored:
 
 
 def _read_rdata(path: Path) -> Stored:
-    import rdata
-
-    with warnings.catch_warnings(action="ignore"):  # old R files state no text encoding
-        content = rdata.read_rda(path)[path.stem]
-    x = content["x"]
-    genes = x.columns if isinstance(x, pd.DataFrame) else getattr(x, "coords", {}).get("dim_1")
-    return Stored(np.asarray(x), np.asarray(content["y"]), genes if genes is None else genes.values)
+    content = r_values.load(path)[path.stem]
+    x, labels = content.part("x"), np.array(content.part("y").texts())
+    _, genes = r_tables.names_of(x)
+    return Stored(r_tables.values_of(x, path.parent), labels, np.array(genes) if genes else None)
 
 
 def _read_eleven_tumors(path: Path) -> Stored:
