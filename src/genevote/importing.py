@@ -12,5 +12,13 @@ def quickly_imported(name: str) -> ModuleType:
     try:
         return import_module(name)
     finally:
+        _count_all_as_old()
         if was_enabled:
             gc.enable()
+
+
+def _count_all_as_old() -> None:
+    """Else the next two sweeps of young objects go through every module."""
+    if not gc.get_freeze_count():  # what the program has frozen stays so
+        gc.freeze()
+        gc.unfreeze()

@@ -40,6 +40,7 @@ def main() -> None:
         sys.stdout.flush()
     except OSError:  # already reported, and Python would try again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # else Python spends half a second on freeing the libraries' objects
     sys.exit(status)
 
 
