@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from genevote.arrays import Floats, Ints, Mask
 
@@ -19,7 +19,7 @@ def explained_variance(values: Floats, codes: Ints) -> Floats:
 
 def cut_accuracy(scores: Floats, in_class: Mask) -> tuple[float, float]:
     """The balanced accuracy of the best cut through one number a sample, and its p-value."""
-    test = stats.ks_2samp(scores[in_class], scores[~in_class], method="asymp")
+    test = scipy.stats.ks_2samp(scores[in_class], scores[~in_class], method="asymp")
     return (1 + test.statistic) / 2, test.pvalue
 
 
@@ -30,4 +30,4 @@ def lookup_accuracy(categories: Ints, in_class: Mask) -> tuple[float, float]:
     shares = (table[categories] - own) / (table.sum(axis=0) - own)
     right = (1 + np.sign(shares[:, 1] - shares[:, 0]) * np.where(in_class, 1, -1)) / 2
     accuracy = (right[in_class].mean() + right[~in_class].mean()) / 2
-    return accuracy, stats.chi2_contingency(table, correction=False).pvalue
+    return accuracy, scipy.stats.chi2_contingency(table, correction=False).pvalue

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import fdtrc, fdtri
 
 from genevote.arrays import Ints, Mask
 from genevote.cohort.association import explained_variance
@@ -108,10 +108,10 @@ def _stands_out(cohort: Cohort, odd: Mask, genes: Mask) -> Mask:
     explained = np.zeros_like(explained)
     explained[ranked] = explained_variance(cohort.X.iloc[:, ranked].rank().to_numpy(), cohort.codes)
     f = explained / np.maximum(1 - explained, 1e-9) * (n_samples - n_classes) / (n_classes - 1)
-    chance, best = stats.f(n_classes - 1, n_samples - n_classes), f[genes].max()
-    has_markers = chance.sf(best) * genes.sum() < BEYOND_CHANCE
+    degrees, best = (n_classes - 1, n_samples - n_classes), f[genes].max()
+    has_markers = fdtrc(*degrees, best) * genes.sum() < BEYOND_CHANCE
     least = best * (ABOVE_MARKERS if has_markers else ABOVE_NOISE)
-    return odd & (f > max(least, chance.isf(BEYOND_CHANCE)))
+    return odd & (f > max(least, fdtri(*degrees, 1 - BEYOND_CHANCE)))
 
 
 def _question(kept: pd.Index, doubtful: pd.Index) -> InputError:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from genevote.arrays import Floats, Mask
 from genevote.cohort import labels
@@ -201,7 +201,7 @@ def _gaps(cohort: Cohort, measured: Floats, codes: list[float]) -> Iterator[Conf
     for code, name in enumerate(cohort.classes):
         in_class = cohort.codes == code
         inside, outside = gaps[in_class][:, gappy], gaps[~in_class][:, gappy]
-        chance = stats.hypergeom(len(gaps), gaps[:, gappy].sum(axis=0), in_class.sum())
+        chance = scipy.stats.hypergeom(len(gaps), gaps[:, gappy].sum(axis=0), in_class.sum())
         follows = inside.mean(axis=0) - outside.mean(axis=0) >= GAPS_FOLLOW_THE_LABEL
         follows &= chance.sf(inside.sum(axis=0) - 1) * len(gappy) < BEYOND_CHANCE
         if follows.any():

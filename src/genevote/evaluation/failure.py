@@ -1,7 +1,7 @@
 """Whether a validation is evidence against a model. One that is merely small is not."""
 
 import numpy as np
-from scipy.stats import beta
+from scipy.special import betainccinv, betaincinv
 
 from genevote.arrays import Floats, Ints
 from genevote.evaluation.intervals import ALPHA, Estimate
@@ -62,6 +62,6 @@ def mean_recall(recalls: Floats, sizes: Ints) -> Estimate:
 def _exact_bounds(recalls: Floats, sizes: Ints) -> tuple[Floats, Floats]:
     """Clopper and Pearson's interval for each class."""
     right, wrong = recalls * sizes, (1 - recalls) * sizes
-    lows = np.where(right > 0, beta.ppf(ALPHA / 2, right, wrong + 1), 0)
-    highs = np.where(wrong > 0, beta.isf(ALPHA / 2, right + 1, wrong), 1)
+    lows = np.where(right > 0, betaincinv(right, wrong + 1, ALPHA / 2), 0)
+    highs = np.where(wrong > 0, betainccinv(right + 1, wrong, ALPHA / 2), 1)
     return lows, highs

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import optimize, special
 
 from genevote.arrays import Floats
 from genevote.evaluation.metrics import mcc_slopes
 
 ALPHA = 0.05
-Z = float(stats.norm.isf(ALPHA / 2))
+Z = -float(special.ndtri(ALPHA / 2))
 HALF_A_SAMPLE = 0.5  # as in the continuity correction, and in Jeffreys' prior
 
 
@@ -134,6 +134,6 @@ def paired_difference(
     The standard error is at least one sample's worth: arms that never disagreed may still differ.
     """
     error = max(np.sqrt(variance), 1 / most_samples)
-    half = float(stats.t.isf(ALPHA / 2 / comparisons, degrees) * error)
-    p_value = min(1.0, 2 * comparisons * float(stats.t.sf(abs(value) / error, degrees)))
+    half = -float(special.stdtrit(degrees, ALPHA / 2 / comparisons) * error)
+    p_value = min(1.0, 2 * comparisons * float(special.stdtr(degrees, -abs(value) / error)))
     return Difference(value, max(value - half, -1.0), min(value + half, 1.0), p_value)

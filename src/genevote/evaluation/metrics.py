@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.stats import rankdata
+import pandas as pd
 
 from genevote.arrays import Floats, Ints
 
@@ -54,7 +54,8 @@ def roc_auc(codes: Ints, probabilities: Floats) -> float:
     members = np.eye(probabilities.shape[1])[codes]
     inside = members.sum(axis=0)
     pairs = inside * (len(codes) - inside)
-    wins = (rankdata(probabilities, axis=0) * members).sum(axis=0) - inside * (inside + 1) / 2
+    ranks = pd.DataFrame(probabilities).rank().to_numpy()
+    wins = (ranks * members).sum(axis=0) - inside * (inside + 1) / 2
     return mean_defined(wins[pairs > 0] / pairs[pairs > 0])
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from genevote.arrays import Floats
 from genevote.evaluation.intervals import ALPHA, paired_difference
@@ -94,10 +94,10 @@ def signed_rank_test(differences: Floats) -> tuple[float, bool]:
     untied = differences[differences != 0]
     if len(untied) < 2:
         return 1.0, bool(untied.sum() > 0)
-    signed_ranks = np.sign(untied) * stats.rankdata(np.abs(untied))
+    signed_ranks = np.sign(untied) * scipy.stats.rankdata(np.abs(untied))
     # Where differences are of equal size, "exact" errs on the cautious side. SciPy's default
     # would permute them, which takes half a second a pair.
-    test = stats.wilcoxon(untied, method="exact")
+    test = scipy.stats.wilcoxon(untied, method="exact")
     return float(test.pvalue), bool(signed_ranks.sum() > 0)
 
 
