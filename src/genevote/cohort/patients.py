@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import euclidean_distances
 
 from genevote.arrays import Floats
 from genevote.cohort import labels
@@ -20,7 +19,7 @@ from genevote.cohort.patient_ids import (
     readings,
 )
 from genevote.cohort.replicates import linked, repeats
-from genevote.cohort.resemblance import CLOSE, profiles, resemblance
+from genevote.cohort.resemblance import CLOSE, distances_between, profiles, resemblance
 from genevote.errors import first_few
 
 NO_GROUPS = "none"
@@ -103,7 +102,7 @@ def _candidates(cohort: Cohort, column: str | None) -> Iterator[tuple[str, list[
 def _are_alike(cohort: Cohort, points: Floats | None, patients: list[str]) -> bool:
     assert points is not None
     firsts, later = np.array(repeats(patients)[:PAIRS_TO_JUDGE]).T
-    distances = euclidean_distances(points[later], points)
+    distances = distances_between(points[later], points)
     distances[np.arange(len(later)), later] = np.nan
     codes = np.zeros(len(points), dtype=int) if cohort.y is None else cohort.codes
     found = resemblance(distances, firsts, codes)

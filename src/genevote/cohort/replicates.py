@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from sklearn.neighbors import NearestNeighbors
 
 from genevote.arrays import Floats, Ints
 from genevote.cohort.cohort import Cohort, Finding
-from genevote.cohort.resemblance import profiles
+from genevote.cohort.resemblance import distances_between, profiles
 from genevote.errors import first_few
 
 MOST_COPIES = 10
+ROWS_AT_ONCE = 1000  # of the distances between samples
 # How near samples must be, as a share of the distance to the nearest sample outside their set.
 COPIES, UNMISTAKABLE, SUSPICIOUS = 0.1, 0.55, 0.9
 # Normal tissue is alike from person to person. A set that is much of one class is such a tissue.
@@ -124,9 +124,14 @@ def _leaves_enough(cohort: Cohort, pairs: Pairs) -> bool:
 
 
 def _neighbours(values: Floats, count: int) -> tuple[Floats, Ints]:
-    search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(profiles(values))
-    distances, neighbours = search.kneighbors()
-    return np.maximum(distances, 1e-5), neighbours
+    """Each sample's nearest others, and how far they are."""
+    points, distances, neighbours = profiles(values), [], []
+    for start in range(0, len(points), ROWS_AT_ONCE):
+        block = distances_between(points[start : start + ROWS_AT_ONCE], points)
+        np.fill_diagonal(block[:, start:], np.inf)
+        neighbours.append(np.argsort(block, axis=1)[:, :count].copy())
+        distances.append(np.take_along_axis(block, neighbours[-1], axis=1))
+    return np.maximum(np.vstack(distances), 1e-5), np.vstack(neighbours)
 
 
 def _share_of_a_class(cohort: Cohort, members: Ints) -> float:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import percentileofscore
-from sklearn.preprocessing import normalize
+import scipy
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, squared_distances, squared_norms
 from genevote.cohort.transform import FEWEST_GENES_FOR_A_LIBRARY
 
 GENES_TO_COMPARE = 4000
@@ -39,7 +38,7 @@ def resemblance(distances: Floats, partners: Ints, codes: Ints) -> Resemblance:
     ranks = []
     for row, partner in zip(distances, partners, strict=True):
         rivals = row[(codes == codes[partner]) & ~np.isnan(row)]
-        ranks.append(percentileofscore(rivals, row[partner], kind="mean") / 100)
+        ranks.append(scipy.stats.percentileofscore(rivals, row[partner], kind="mean") / 100)
     return Resemblance(float(np.mean(ranks)), float(np.sqrt(1 / 12 / len(ranks))))
 
 
@@ -50,5 +49,11 @@ def profiles(values: Floats) -> Floats:
     # arcsinh, so that a few extreme values do not decide a distance.
     points = np.arcsinh(((genes - genes.mean()) / spreads).fillna(0).to_numpy())
     if points.shape[1] >= FEWEST_GENES_FOR_A_LIBRARY:  # replicates may differ in brightness
-        points = normalize(points - points.mean(axis=1, keepdims=True))
+        points = points - points.mean(axis=1, keepdims=True)
+        lengths = np.linalg.norm(points, axis=1, keepdims=True)
+        points /= np.where(lengths > 0, lengths, 1)
     return points
+
+
+def distances_between(points: Floats, others: Floats) -> Floats:
+    return np.sqrt(squared_distances(points, others, squared_norms(others)))

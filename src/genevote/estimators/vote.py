@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, squared_distances, squared_norms
 from genevote.estimators import svm
 from genevote.estimators.classifier import Classifier, ClassWeight
-from genevote.estimators.selector import highest
+from genevote.estimators.gene_counts import highest
 from genevote.estimators.target_correlation import label_correlations
 from genevote.estimators.tree import TreeClassifier
 from genevote.models.tree import LEAF, Tree
-from genevote.models.vote import MEMBERS, Vote, squared_distances, squared_norms
+from genevote.models.vote import MEMBERS, Vote
 
 
 class WeightedVoteClassifier(Classifier):

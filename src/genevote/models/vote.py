@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import softmax
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, squared_distances, squared_norms
 from genevote.models.linear import both_classes
 from genevote.models.steps import Scorer
 from genevote.models.tree import Tree
@@ -65,14 +65,6 @@ class Vote(Scorer):
 def weighted_vote(member_outputs: Floats, weights: Sequence[float]) -> Floats:
     """Each class's share of the members' weighted outputs."""
     return (member_outputs * np.reshape(weights, (-1, 1, 1))).sum(axis=0) / sum(weights)
-
-
-def squared_norms(X: Floats) -> Floats:
-    return np.einsum("ij,ij->i", X, X)
-
-
-def squared_distances(X: Floats, samples: Floats, their_norms: Floats) -> Floats:
-    return np.maximum(squared_norms(X)[:, None] + their_norms - 2 * (X @ samples.T), 0)
 
 
 def _pair_winners(margins: Floats, n_classes: int) -> Ints:
