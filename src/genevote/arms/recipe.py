@@ -1,7 +1,7 @@
 """The contract of an arm's module."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,16 @@ import pandas as pd
 from genevote.arms.folds import ArmData
 from genevote.arrays import Floats, Ints
 from genevote.errors import InputError
-from genevote.estimators.classifier import Classifier
 from genevote.estimators.moderated_t import marker_order
-from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 from genevote.models.linear import Linear
 from genevote.models.model import Model
 from genevote.models.scaling import Scaling, min_max
 from genevote.models.steps import Scorer
+
+if TYPE_CHECKING:  # they import scikit-learn, which auto and portable do without
+    from genevote.estimators.classifier import Classifier
+    from genevote.estimators.selector import Selector
 
 Params = dict[str, Any]
 
@@ -48,11 +50,11 @@ class Recipe:
     paper = ""  # the one whose method it is
     meanings: ClassVar[dict[str, str]] = {}  # of its parameters, for the report
 
-    def selector(self, params: Params) -> Selector | None:
+    def selector(self, params: Params) -> "Selector | None":
         """The arm's selector, or `None` to keep every gene."""
         return None
 
-    def classifier(self, params: Params) -> Classifier:
+    def classifier(self, params: Params) -> "Classifier":
         """The arm's classifier. A recipe that has its own `fit` needs none."""
         raise NotImplementedError
 

@@ -11,8 +11,6 @@ from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from pydantic import Field
-from sklearn.base import is_regressor
-from sklearn.pipeline import Pipeline
 
 from genevote.config.search_path import (
     composed,
@@ -210,6 +208,9 @@ def _parameters(space: Mapping[str, Any], estimator: Any) -> dict[str, Parameter
 
 
 def _refuse_usual_slips(estimator: Any) -> None:
+    from sklearn.base import is_regressor
+    from sklearn.pipeline import Pipeline
+
     if hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator):
         raise InputError("estimator is a regressor. It must be a classifier, or end in one.")
     steps = estimator.steps if type(estimator) is Pipeline else []

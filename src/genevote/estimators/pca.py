@@ -3,7 +3,8 @@
 import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
-from genevote.estimators.selector import Selector, gene_count
+from genevote.estimators.gene_counts import gene_count
+from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet, principal_axes
 
 

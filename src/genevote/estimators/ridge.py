@@ -4,7 +4,8 @@ import numpy as np
 
 from genevote.arrays import Floats, Mask
 from genevote.estimators.classifier import class_contrasts
-from genevote.estimators.selector import Selector, highest
+from genevote.estimators.gene_counts import highest
+from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet, principal_axes, varying
 
 

@@ -1,7 +1,6 @@
 """What every selector shares: scikit-learn's interface around one cut of a `TrainingSet`."""
 
 from abc import ABC, abstractmethod
-from numbers import Integral, Real
 from typing import ClassVar, Self
 
 import numpy as np
@@ -62,28 +61,6 @@ class Selector(SelectorMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = self.needs_labels
         return tags
-
-
-def gene_count(amount: float, n_genes: int) -> int:
-    """A whole number as it is, or a share of the genes; at least one and at most all.
-
-    >>> gene_count(10, 2000), gene_count(0.49, 2000), gene_count(5000, 2000)
-    (10, 980, 2000)
-    """
-    if isinstance(amount, Integral) and amount >= 1:
-        return min(int(amount), n_genes)
-    if isinstance(amount, Real) and 0 < amount <= 1:
-        return max(1, round(amount * n_genes))
-    raise ValueError(f"Expected a whole number from 1 up, or a share in (0, 1], not {amount!r}.")
-
-
-def highest(scores: Floats, amount: float) -> Mask:
-    """The genes with the highest scores; of equal ones, the earlier."""
-    count = gene_count(amount, len(scores))
-    cut = np.partition(scores, -count)[-count]
-    kept = scores > cut
-    kept[np.flatnonzero(scores == cut)[: count - np.count_nonzero(kept)]] = True
-    return kept
 
 
 def check_correlation(threshold: float) -> None:

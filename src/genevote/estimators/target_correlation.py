@@ -4,7 +4,8 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.classifier import class_contrasts
-from genevote.estimators.selector import Selector, check_correlation, highest
+from genevote.estimators.gene_counts import highest
+from genevote.estimators.selector import Selector, check_correlation
 from genevote.estimators.training import TrainingSet, unit_columns
 
 

@@ -1,7 +1,8 @@
 """Selection by variance."""
 
 from genevote.arrays import Floats, Mask
-from genevote.estimators.selector import Selector, highest
+from genevote.estimators.gene_counts import highest
+from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 
 

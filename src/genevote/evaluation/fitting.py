@@ -1,14 +1,14 @@
 """The unit of parallel work: every arm on one outer fold."""
 
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
-import sklearn
 from threadpoolctl import threadpool_limits
 
 from genevote.arms.folds import ArmData, ScaledSamples
@@ -47,8 +47,11 @@ def lean_fitting() -> Iterator[None]:
 
     Folds are the parallel work, and with one thread sums round alike on any worker.
     """
-    checks_off = sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
-    with threadpool_limits(1), checks_off:
+    with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(1))
+        if sklearn := sys.modules.get("sklearn"):  # a recipe that needs it has imported it
+            unchecked = sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
+            stack.enter_context(unchecked)
         yield
 
 
@@ -56,9 +59,8 @@ def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
     """Fit the arms on the training samples, and only then show them the test samples' values."""
     training = samples if split.is_final else samples.of_rows(split.train)
     seed, test = split.seed(plan.seed), samples.of_rows(split.test)
-    fits = {}
+    fits, by_scaler = {}, sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
     with lean_fitting():
-        by_scaler = sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
             start = time.perf_counter()
             shared = ScaledSamples(training, scaler, inner_splitter(plan.cv.inner_folds, seed))

@@ -16,7 +16,7 @@ from genevote.arms.folds import ArmData, Fold
 from genevote.arms.recipe import FitError, Params, Recipe
 from genevote.arrays import Floats
 from genevote.errors import InputError, unknown
-from genevote.estimators.selector import gene_count
+from genevote.estimators.gene_counts import gene_count
 from genevote.evaluation.metrics import brier
 from genevote.evaluation.settings import ArmConfig, Parameter, Search
 

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from genevote.arms.recipe import Params, Recipe
 from genevote.errors import unknown
-from genevote.estimators.selector import gene_count
+from genevote.estimators.gene_counts import gene_count
 from genevote.keys import Strict, Text
 
 Value = bool | int | float | str | None

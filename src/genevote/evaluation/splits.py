@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from genevote.arms.folds import Splitter
 from genevote.arrays import Ints
@@ -51,9 +50,20 @@ def stratified_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[
     # Coded by first appearance, so that the classes' names do not move the folds.
     strata = np.unique(codes, return_index=True)[1][codes]
     if len(np.unique(units)) == len(units):
-        return list(StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(strata, strata))
+        return _dealt(strata, n_folds, seed)
+    from sklearn.model_selection import StratifiedGroupKFold
+
     splitter = StratifiedGroupKFold(n_folds, shuffle=True, random_state=seed)
     return [fold for fold in splitter.split(strata, strata, units) if len(fold[1])]
+
+
+def _dealt(strata: Ints, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """The folds of `StratifiedKFold`, whose import would be a third of a small `auto` run."""
+    rng, folds = np.random.RandomState(seed), np.empty(len(strata), dtype=int)
+    in_turn = np.arange(len(strata)) % n_folds
+    for stratum in np.unique(strata):
+        folds[strata == stratum] = rng.permutation(np.sort(in_turn[np.sort(strata) == stratum]))
+    return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(n_folds)]
 
 
 def inner_folds(codes: Ints, units: Ints, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:

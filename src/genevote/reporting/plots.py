@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn.metrics import roc_curve
 
 from genevote.arrays import Floats, Ints
 
@@ -87,9 +86,15 @@ def mean_roc(codes: Ints, probabilities: Floats, positive: int | None) -> Floats
     present = np.unique(codes)
     grid, curves = np.linspace(0, 1, 201), []
     for code in present if positive is None else [positive]:
-        false, true, _ = roc_curve(codes == code, probabilities[:, code])
+        scores, is_class = probabilities[:, code], codes == code
+        cut_offs = np.append(np.inf, np.unique(scores)[::-1])
+        false, true = (_share_reaching(scores[side], cut_offs) for side in (~is_class, is_class))
         curves.append(np.interp(grid, false, true))
     return np.mean(curves, axis=0)
+
+
+def _share_reaching(scores: Floats, cut_offs: Floats) -> Floats:
+    return (len(scores) - np.searchsorted(np.sort(scores), cut_offs)) / len(scores)
 
 
 def draw_roc(ax: Axes, curves: dict[str, Floats], title: str) -> None:

@@ -10,7 +10,6 @@ from mlflow.entities.model_registry import ModelVersion
 
 from genevote.cohort.cohort import Cohort, Finding
 from genevote.errors import InputError
-from genevote.estimators.pipeline import may_keep_samples
 from genevote.evaluation.known_patients import patient_table
 from genevote.evaluation.promotion import METRIC
 from genevote.io.catalogue import CATALOGUE
@@ -165,4 +164,8 @@ def _check_samples_may_go(
 
 def _keeps_samples(model: Model) -> bool:
     fitted = [step.fitted for step in model.steps if isinstance(step, Stock | Transformer)]
+    if not fitted:
+        return isinstance(model.scorer, Vote)
+    from genevote.estimators.pipeline import may_keep_samples  # with it comes scikit-learn
+
     return isinstance(model.scorer, Vote) or any(may_keep_samples(f.estimator) for f in fitted)

@@ -28,7 +28,6 @@ from genevote.workflows.listener import SILENT, Listener
 from genevote.workflows.points import Points
 from genevote.workflows.progress import progress_bar
 from genevote.workflows.resume import record_start
-from genevote.workflows.verdict import log_verdict
 
 
 def run_points(
@@ -91,6 +90,8 @@ class Runner:
 
     def _sweep(self, sweep: Run) -> Sweep:
         """One parent run a point, and one table across them."""
+        from genevote.workflows.verdict import log_verdict  # with it comes scikit-learn
+
         values = pd.DataFrame(config.swept_values() for config in self.points.configs)
         # Within a data set, as each brings the paper's own values along.
         varies = values.groupby("dataset").nunique().max() > 1
