@@ -88,7 +88,9 @@ class Recipe:
         selector = self.selector(params)
         if selector is None:
             return np.arange(training.n_genes)
-        genes = np.union1d(np.flatnonzero(selector.choose(training)), training.included)
+        kept = selector.choose(training).copy()
+        kept[training.included] = True
+        genes = np.flatnonzero(kept)
         if len(genes) <= (params.get("max_genes") or np.inf):
             return genes
         key = (marker_order, training.codes.tobytes())

@@ -66,3 +66,8 @@ def class_contrasts(codes: Ints) -> Floats:
     """A 0/1 column for each class against the rest. Two classes need only the second's."""
     indicators = np.eye(codes.max() + 1)[codes]
     return indicators[:, 1:] if indicators.shape[1] == 2 else indicators
+
+
+def unless_equal(weights: Floats | None) -> Floats | None:
+    """None for weights of 1, as checking them costs scikit-learn a fifth of a small fit."""
+    return None if weights is None or (weights == 1).all() else weights

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from genevote.arrays import Floats, Ints
-from genevote.estimators.classifier import class_contrasts
+from genevote.estimators.classifier import class_contrasts, unless_equal
 
 # A sample on the margin gets 95%. Learning this slope from a few dozen samples adds only noise.
 MARGIN_SLOPE = 3.0
@@ -19,10 +19,8 @@ def fit_pairs(
 
     A positive margin speaks for the first class of the pair.
     """
-    if weights is not None and (weights == 1).all():
-        weights = None  # checking them costs a fifth of a small fit
     # "precomputed" would check the kernel again, which costs a third of a small fit.
-    machine = SVC(kernel=lambda *_: kernel, C=C).fit(kernel, codes, sample_weight=weights)
+    machine = SVC(kernel=lambda *_: kernel, C=C).fit(kernel, codes, unless_equal(weights))
     n_classes = len(machine.classes_)
     dual = np.zeros((len(codes), n_classes - 1))
     dual[machine.support_] = machine.dual_coef_.T

@@ -6,7 +6,7 @@ from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.gene_counts import highest
 from genevote.estimators.selector import Selector, check_correlation
-from genevote.estimators.training import TrainingSet, unit_columns
+from genevote.estimators.training import TrainingSet, centred_columns, unit_columns
 
 
 class TargetCorrelationSelector(Selector):
@@ -50,4 +50,5 @@ class TargetCorrelationSelector(Selector):
 
 
 def label_correlations(X: Floats, codes: Ints) -> Floats:
-    return np.abs(unit_columns(class_contrasts(codes)).T @ unit_columns(X)).max(axis=0)
+    centred, lengths = centred_columns(X)
+    return np.abs(unit_columns(class_contrasts(codes)).T @ centred).max(axis=0) / lengths

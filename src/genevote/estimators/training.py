@@ -109,10 +109,17 @@ def varying(X: Floats) -> Mask:
 
 def unit_columns(X: Floats) -> Floats:
     """Centred columns of length 1, whose dot products are correlations. Constant ones are 0."""
-    centred = X - X.mean(axis=0)
-    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
-    centred /= np.where(varying(X), lengths, np.inf)
+    centred, lengths = centred_columns(X)
+    centred /= lengths
     return centred
+
+
+def centred_columns(X: Floats) -> tuple[Floats, Floats]:
+    """With their lengths. A constant one's is infinite, so that it correlates with nothing."""
+    centred = X - X[0]  # which is exactly 0 for a constant, where its mean may be rounded
+    centred -= np.ones(len(X)) @ centred / len(X)
+    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    return centred, np.where(lengths > 0, lengths, np.inf)
 
 
 def principal_axes(X: Floats) -> tuple[Floats, Floats]:

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from genevote.arrays import Floats, Ints
-from genevote.estimators.classifier import Classifier, ClassWeight
+from genevote.estimators.classifier import Classifier, ClassWeight, unless_equal
 from genevote.models.tree import Tree
 
 
@@ -36,7 +36,7 @@ class TreeClassifier(Classifier):
             criterion=self.criterion,
             random_state=self.random_state,
         )
-        estimator.fit(X.astype(np.float32), codes, sample_weight=weights, check_input=False)
+        estimator.fit(X.astype(np.float32), codes, unless_equal(weights), check_input=False)
         nodes = estimator.tree_
         links = nodes.children_left, nodes.children_right
         return Tree(*links, nodes.feature, nodes.threshold, nodes.value[:, 0])
