@@ -13,4 +13,8 @@ def squared_norms(X: Floats) -> Floats:
 
 
 def squared_distances(X: Floats, samples: Floats, their_norms: Floats) -> Floats:
-    return np.maximum(squared_norms(X)[:, None] + their_norms - 2 * (X @ samples.T), 0)
+    distances = X @ samples.T  # changed in place, as copies would cost more than a short product
+    distances *= -2
+    distances += squared_norms(X)[:, None]
+    distances += their_norms
+    return np.maximum(distances, 0, out=distances)

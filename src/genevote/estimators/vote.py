@@ -94,7 +94,8 @@ class WeightedVoteClassifier(Classifier):
         gamma = self.gamma_factor / (X.shape[1] * variance) if variance > 0 else 1.0
 
         weights = self._sample_weights(codes, self.class_weight)
-        kernel = np.exp(-gamma * squared_distances(samples, samples, norms))
+        kernel = squared_distances(samples, samples, norms)
+        np.exp(np.multiply(kernel, -gamma, out=kernel), out=kernel)
         fit_svm = svm.fit_pairs if self.voting == "hard" else svm.fit_against_rest
         dual_coefficients, intercepts = fit_svm(kernel, codes, self.C, weights)
         return Vote(

@@ -40,7 +40,7 @@ class Vote(Scorer):
         """Members × samples × classes: one-hot calls in a hard vote, else probabilities."""
         distances = squared_distances(X - self.centre, self.samples, self._squared_norms)
         margins = np.exp(-self.gamma * distances) @ self.dual_coefficients + self.intercepts
-        nearest = np.argsort(distances, axis=1, kind="stable")[:, : self.n_neighbors]
+        nearest = _nearest(distances, self.n_neighbors)
         neighbours, leaves = self.ballots[nearest].sum(axis=1), self.tree.apply(X)
         if self.is_soft:
             neighbours /= neighbours.sum(axis=1, keepdims=True)
@@ -65,6 +65,15 @@ class Vote(Scorer):
 def weighted_vote(member_outputs: Floats, weights: Sequence[float]) -> Floats:
     """Each class's share of the members' weighted outputs."""
     return (member_outputs * np.reshape(weights, (-1, 1, 1))).sum(axis=0) / sum(weights)
+
+
+def _nearest(distances: Floats, count: int) -> Ints:
+    """Of equally near samples, the earlier. It uses up the distances."""
+    nearest = np.empty((len(distances), min(count, distances.shape[1])), dtype=int)
+    for column in nearest.T:  # a few passes take less than a stable sort
+        column[:] = distances.argmin(axis=1)
+        distances[np.arange(len(distances)), column] = np.inf
+    return nearest
 
 
 def _pair_winners(margins: Floats, n_classes: int) -> Ints:
