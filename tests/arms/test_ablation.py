@@ -2,6 +2,8 @@ import pytest
 from support import quick_keys, simulated
 
 from genevote import compare
+from genevote.arms.efsm import VotingRecipe
+from genevote.arms.recipe import Recipe
 
 FAMILIES = {
     "efsm_tuned_selectors": (
@@ -45,7 +47,7 @@ def test_a_short_range_of_whole_numbers_is_tried_once_each(result):
 
 
 def test_shared_members_give_the_trials_of_members_fitted_anew(result, monkeypatch):
-    monkeypatch.setattr("genevote.arms.efsm.MOST_VALUES_KEPT", 0)
+    monkeypatch.setattr(VotingRecipe, "inner_prediction", Recipe.inner_prediction)
     keys = quick_keys(arms=["efsm_tuned_weights"], search={"trials": 10})
     anew = compare(simulated(shift=1), **keys).challenger
     assert anew.trials.equals(result.arms["efsm_tuned_weights"].trials)

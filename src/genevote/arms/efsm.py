@@ -1,6 +1,5 @@
 """The voting paper: five selectors vote on genes, and three classifiers on the class."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -9,6 +8,7 @@ from genevote.arms.folds import ArmData, Fold
 from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
 from genevote.estimators.ensemble import EnsembleSelector
+from genevote.estimators.gene_counts import gene_count
 from genevote.estimators.pca import PCASelector
 from genevote.estimators.redundancy import RedundancyFilter
 from genevote.estimators.ridge import RidgeSelector
@@ -17,10 +17,9 @@ from genevote.estimators.svm_rfe import SVMRFESelector
 from genevote.estimators.training import TrainingSet
 from genevote.estimators.variance import VarianceSelector
 from genevote.estimators.vote import WeightedVoteClassifier, weights_by_rank
-from genevote.models.vote import MEMBERS, Vote
+from genevote.models.vote import MEMBERS, weighted_vote
 
 WEIGHT_KEYS = [f"weight_{member}" for member in MEMBERS]
-MOST_VALUES_KEPT = 4_000_000  # a fitted vote holds its samples, and each inner fold keeps one
 
 
 class EnsembleGenesRecipe(Recipe):
@@ -92,36 +91,41 @@ class VotingRecipe(EnsembleGenesRecipe):
             class_weight=params["class_weight"],
         )
 
-    def fit(self, params: Params, training: TrainingSet) -> tuple[Ints, Vote]:
-        """Trials in a row that differ only in their weights share the fitted members."""
-        genes, classifier = self.genes(params, training), self.classifier(params)
-
-        def learn() -> Vote:
-            return classifier.learn(training.columns(genes), training.codes)
-
-        if len(genes) * len(training.codes) > MOST_VALUES_KEPT:
-            return genes, learn()
+    def inner_prediction(self, params: Params, fold: Fold) -> tuple[int, Floats]:
+        classifier = self.classifier(params)
         classifier.check_parameters()
-        key = repr({name: value for name, value in params.items() if name not in WEIGHT_KEYS})
-        return genes, replace(training.latest(key, learn), weights=list(classifier.weights))
+        size, outputs = self._members_on(params, fold)
+        return size, weighted_vote(outputs, classifier.weights)
 
     def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Rank the members on the inner folds, and turn shares into this fold's counts."""
         right = np.zeros(len(MEMBERS))
         for inner in data.inner_folds:
-            genes = self.genes(params, inner.training)
-            calls = self.member_outputs(params, genes, inner).argmax(axis=2)
-            right += (calls == inner.test.codes).sum(axis=1)
+            _, outputs = self._members_on(params, inner)
+            right += (outputs.argmax(axis=2) == inner.test.codes).sum(axis=1)
         weights = weights_by_rank(right, [params[key] for key in WEIGHT_KEYS])
-        voters = self.voters(params)
+        return self.in_counts(params, data.training) | dict(zip(WEIGHT_KEYS, weights, strict=True))
+
+    def in_counts(self, params: Params, training: TrainingSet) -> Params:
         counts = {
-            f"{name}_genes": max(1, int(voters[name].choose(data.training).sum()))
+            f"{name}_genes": gene_count(params[f"{name}_genes"], training.n_genes)
             for name in ("rfe", "ridge", "variance")
         }
+        if params["ridge_rule"] == "positive":
+            counts["ridge_genes"] = max(1, int(self.voters(params)["ridge"].choose(training).sum()))
         pca = PCASelector(n_components=params["pca_components"])
-        counts["pca_components"] = max(1, pca.component_count(data.training))
-        return params | counts | dict(zip(WEIGHT_KEYS, weights, strict=True))
+        return params | counts | {"pca_components": max(1, pca.component_count(training))}
 
     def member_outputs(self, params: Params, genes: Ints, fold: Fold) -> Floats:
         vote = self.classifier(params).learn(fold.training.columns(genes), fold.training.codes)
         return vote.member_outputs(fold.test.columns(genes))
+
+    def _members_on(self, params: Params, fold: Fold) -> tuple[int, Floats]:
+        """The panel's size and the members' outputs, which all weights share."""
+
+        def compute() -> tuple[int, Floats]:
+            genes = self.genes(params, fold.training)
+            return len(genes), self.member_outputs(params, genes, fold)
+
+        settings = sorted(item for item in params.items() if item[0] not in WEIGHT_KEYS)
+        return fold.test.remembered((repr(settings), fold.training.codes.tobytes()), compute)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from genevote.arms.folds import ArmData
+from genevote.arms.folds import ArmData, Fold
 from genevote.arrays import Floats, Ints
 from genevote.errors import InputError
 from genevote.estimators.moderated_t import marker_order
@@ -66,6 +66,10 @@ class Recipe:
         """Complete the fixed values with those that the method takes from its training samples."""
         return params
 
+    def in_counts(self, params: Params, training: TrainingSet) -> Params:
+        """With each share of the genes or of their variance as the count that it comes to."""
+        return params
+
     def curve(self, params: Params) -> list[Params]:
         """These values at other panel sizes, for the curve of accuracy against size."""
         return []
@@ -101,6 +105,11 @@ class Recipe:
         """The one way from values to a model: trials, outer folds and the final fit all take it."""
         genes = self.genes(params, training)
         return genes, self.classifier(params).learn(training.columns(genes), training.codes)
+
+    def inner_prediction(self, params: Params, fold: Fold) -> tuple[int, Floats]:
+        """The panel's size, and the probabilities of the fold's test samples."""
+        genes, scorer = self.fit(params, fold.training)
+        return len(genes), scorer.apply(fold.test.columns(genes))
 
 
 def panel_size(params: Params, training: TrainingSet) -> int:

@@ -10,7 +10,6 @@ from genevote.arms.recipe import Params, Recipe
 from genevote.arrays import Floats, Ints
 from genevote.cohort.samples import Samples
 from genevote.estimators.logistic import fit_logistic
-from genevote.evaluation.search import inner_prediction
 from genevote.evaluation.settings import ArmConfig, Targets
 from genevote.models.calibration import AddCovariates, Calibrate, expanded
 from genevote.models.scaling import standard
@@ -35,7 +34,7 @@ class OutOfFold:
     def of(cls, recipe: Recipe, params: Params, data: ArmData) -> Self:
         """With the classes as they sort."""
         folds = data.inner_folds
-        outputs = np.vstack([inner_prediction(recipe, params, fold)[1] for fold in folds])
+        outputs = np.vstack([recipe.inner_prediction(params, fold)[1] for fold in folds])
         return cls(
             outputs[:, np.argsort(data.class_order)],
             data.class_order[np.concatenate([fold.test.codes for fold in folds])],

@@ -66,17 +66,13 @@ def first_point(arm: ArmConfig, recipe: Recipe, data: ArmData) -> Params:
     """
     n_genes = data.training.n_genes
     space, fixed = search_space(arm, n_genes), arm.fixed_params(n_genes)
-    settled = [key for key in space if arm.params[key].choices or fixed[key] is None]
-    resolved = recipe.resolve_params(
-        fixed | {k: _nearest(fixed[k], space[k]) for k in settled}, data
-    )
-    return resolved | {key: _nearest(resolved[key], span) for key, span in space.items()}
 
+    def nearest(params: Params) -> Params:
+        return params | {key: _nearest(params[key], span) for key, span in space.items()}
 
-def inner_prediction(recipe: Recipe, params: Params, inner: Fold) -> tuple[int, Floats]:
-    """The panel's size, and the probabilities of the inner test samples."""
-    genes, scorer = recipe.fit(params, inner.training)
-    return len(genes), scorer.apply(inner.test.columns(genes))
+    settled = {key: nearest(fixed)[key] for key in space if arm.params[key].choices}
+    start = nearest(recipe.in_counts(fixed | settled, data.training))
+    return nearest(recipe.resolve_params(start, data))
 
 
 class _Objective:
@@ -98,7 +94,7 @@ class _Objective:
         score, running = 0.0, np.zeros(len(self.folds))
         for step, (fold, share) in enumerate(zip(self.folds, self.shares, strict=True)):
             try:
-                size, probabilities = inner_prediction(self.recipe, params, fold)
+                size, probabilities = self.recipe.inner_prediction(params, fold)
             except FitError as error:  # two values may not go together, and others still may
                 return TrialRecord(params, None, FAILED, str(error))
             # Brier, because on a few dozen samples accuracy is mostly ties and noise.
