@@ -70,6 +70,20 @@ def test_redundancy(data, threshold):
     assert_array_equal(kept(selector, data[0]), plain_redundancy(data[0], threshold))
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_redundancy_among_enough_samples_to_be_screened(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(120, 8)) @ rng.normal(size=(8, 900)) * rng.random(900)
+    X += rng.normal(size=X.shape) * rng.random(900)
+    X[:, 700:720] = rng.normal(size=(120, 20))  # off the leading axes, with their near copies
+    X[:, 720:740] = -X[:, 700:720] + rng.normal(size=(120, 20)) * np.linspace(0, 0.8, 20)
+    X[:, 5:7] = 0.5
+    training = TrainingSet(X, np.zeros(120, dtype=int))
+    for threshold in (0.9, 0.6, 0.97, 0.8):  # later questions build on earlier ones
+        chosen = gv.RedundancyFilter(threshold=threshold).choose(training)
+        assert_array_equal(np.flatnonzero(chosen), plain_redundancy(X, threshold))
+
+
 @pytest.mark.parametrize("margin", [-1e-10, 1e-10])
 def test_redundancy_is_exact_at_the_threshold(data, margin):
     X = data[0][:, :2]

@@ -4,8 +4,9 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.gene_counts import gene_count
+from genevote.estimators.geometry import genes_of, nonzero, principal_axes
 from genevote.estimators.selector import Selector
-from genevote.estimators.training import TrainingSet, principal_axes
+from genevote.estimators.training import TrainingSet
 
 
 class PCASelector(Selector):
@@ -40,7 +41,7 @@ class PCASelector(Selector):
         self.n_components = n_components
 
     def scores(self, training: TrainingSet) -> Floats:
-        energies, _ = training.of_values(principal_axes)
+        energies, _ = principal_axes(training)
         scores = np.zeros(training.n_genes)
         np.maximum.at(scores, _leading_genes(training), energies / energies.sum())
         return scores
@@ -51,7 +52,7 @@ class PCASelector(Selector):
         return kept
 
     def component_count(self, training: TrainingSet) -> int:
-        energies, _ = training.of_values(principal_axes)
+        energies, _ = principal_axes(training)
         if 0 < self.n_components < 1:
             held = np.cumsum(energies) / energies.sum()
             return int(np.searchsorted(held, self.n_components, side="right")) + 1
@@ -59,10 +60,10 @@ class PCASelector(Selector):
 
 
 def _leading_genes(training: TrainingSet) -> Ints:
-    _, axes = training.of_values(principal_axes)
-    # The axes sum to zero, so the genes' means drop out of the product.
-    return training.remembered("leading genes", lambda: _largest_in_each_row(axes.T @ training.X))
+    def compute() -> Ints:
+        genes, (_, axes) = genes_of(training), principal_axes(training)
+        loadings = axes.T.astype(np.float32) @ genes.directions.T
+        loadings *= (genes.lengths / nonzero(genes.lengths.max())).astype(np.float32)
+        return np.abs(loadings, out=loadings).argmax(axis=1)
 
-
-def _largest_in_each_row(loadings: Floats) -> Ints:
-    return np.abs(loadings, out=loadings).argmax(axis=1)
+    return training.remembered(_leading_genes, compute)

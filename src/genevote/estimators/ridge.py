@@ -5,8 +5,9 @@ import numpy as np
 from genevote.arrays import Floats, Mask
 from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.gene_counts import highest
+from genevote.estimators.geometry import genes_of, principal_axes
 from genevote.estimators.selector import Selector
-from genevote.estimators.training import TrainingSet, principal_axes, varying
+from genevote.estimators.training import TrainingSet
 
 
 class RidgeSelector(Selector):
@@ -57,7 +58,7 @@ class RidgeSelector(Selector):
     def _coefficients(self, training: TrainingSet, targets: Floats) -> Floats:
         if self.alpha < 0:
             raise ValueError(f"alpha must not be negative, but is {self.alpha!r}.")
-        energies, axes = training.of_values(principal_axes)
+        energies, axes = principal_axes(training)
         # The axes sum to zero, which centres both the targets and the genes.
         dual = (targets.T @ axes / (energies + self.alpha)) @ axes.T
-        return training.weighted_sums(dual) * training.of_values(varying)
+        return training.weighted_sums(dual) * (genes_of(training).lengths > 0)

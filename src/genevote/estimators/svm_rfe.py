@@ -4,6 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Mask
 from genevote.estimators.gene_counts import gene_count
+from genevote.estimators.geometry import linear_kernel
 from genevote.estimators.selector import Selector
 from genevote.estimators.svm import fit_pairs
 from genevote.estimators.training import TrainingSet
@@ -57,7 +58,7 @@ class _Elimination:
     """The order in which genes leave, worked out only as far as a question has needed."""
 
     def __init__(self, training: TrainingSet, step: float) -> None:
-        self._kernel = training.of_values(_linear_kernel).copy()
+        self._kernel = linear_kernel(training)
         self._codes, self._step = training.codes, step
         self._remaining = np.arange(training.n_genes)
         self._order = np.full(training.n_genes, training.n_genes - 1.0)
@@ -81,7 +82,3 @@ class _Elimination:
             self._kernel -= gone.T @ gone
             rows = np.sort(rows[weakest[len(leaving) :]])
         self._remaining = self._remaining[rows]
-
-
-def _linear_kernel(X: Floats) -> Floats:
-    return X @ X.T

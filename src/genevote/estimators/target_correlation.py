@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints, Mask
+from genevote.arrays import Floats, Ints, Mask, squared_norms
 from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.gene_counts import highest
+from genevote.estimators.geometry import centred, gene_blocks, nonzero, unit_columns
 from genevote.estimators.selector import Selector, check_correlation
-from genevote.estimators.training import TrainingSet, centred_columns, unit_columns
+from genevote.estimators.training import TrainingSet
 
 
 class TargetCorrelationSelector(Selector):
@@ -50,5 +51,9 @@ class TargetCorrelationSelector(Selector):
 
 
 def label_correlations(X: Floats, codes: Ints) -> Floats:
-    centred, lengths = centred_columns(X)
-    return np.abs(unit_columns(class_contrasts(codes)).T @ centred).max(axis=0) / lengths
+    contrasts, scores = unit_columns(class_contrasts(codes)).T, np.empty(X.shape[1])
+    for block in gene_blocks(X):
+        values = centred(X[:, block])
+        lengths = nonzero(np.sqrt(squared_norms(values.T)))
+        scores[block] = np.abs(contrasts @ values).max(axis=0) / lengths
+    return scores

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints, Mask
+from genevote.arrays import Floats, Ints
 from genevote.cohort.samples import Metadata
 
 T = TypeVar("T")
@@ -25,7 +25,6 @@ class TrainingSet:
         self.codes = codes
         self._of_values: dict[Hashable, Any] = {}
         self._of_labels: dict[Hashable, Any] = {}
-        self._latest: tuple[Hashable, Any] | None = None
 
     @property
     def X(self) -> Floats:
@@ -62,12 +61,6 @@ class TrainingSet:
             self._of_values[key] = compute()
         return self._of_values[key]
 
-    def latest(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """As `remembered`, for something so large that only the last one is kept."""
-        if self._latest is None or self._latest[0] != key:
-            self._latest = (key, compute())
-        return self._latest[1]
-
     def of_labels(self, statistic: Callable[..., T], *settings: Hashable) -> T:
         """`statistic(X, codes, *settings)`, computed on first use."""
         key = (statistic, *settings)
@@ -80,7 +73,7 @@ class TrainingSet:
         if np.array_equal(codes, self.codes):
             return self
         other = copy(self)
-        other.codes, other._of_labels, other._latest = codes, {}, None
+        other.codes, other._of_labels = codes, {}
         return other
 
 
@@ -100,33 +93,3 @@ class Rows(TrainingSet):
 
     def of_samples(self, statistic: Callable[..., T], *settings: Hashable) -> tuple[T, Ints]:
         return self._whole.of_samples(statistic, *settings)[0], self._rows
-
-
-def varying(X: Floats) -> Mask:
-    """Which genes take more than one value."""
-    return np.ptp(X, axis=0) > 0
-
-
-def unit_columns(X: Floats) -> Floats:
-    """Centred columns of length 1, whose dot products are correlations. Constant ones are 0."""
-    centred, lengths = centred_columns(X)
-    centred /= lengths
-    return centred
-
-
-def centred_columns(X: Floats) -> tuple[Floats, Floats]:
-    """With their lengths. A constant one's is infinite, so that it correlates with nothing."""
-    centred = X - X[0]  # which is exactly 0 for a constant, where its mean may be rounded
-    centred -= np.ones(len(X)) @ centred / len(X)
-    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
-    return centred, np.where(lengths > 0, lengths, np.inf)
-
-
-def principal_axes(X: Floats) -> tuple[Floats, Floats]:
-    """The centred matrix's nonzero squared singular values, largest first, and left vectors."""
-    centred = X - X.mean(axis=0)
-    wide = X.shape[0] <= X.shape[1]
-    energies, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    kept = np.flatnonzero(energies > energies[-1] * 1e-13)[::-1]
-    energies, vectors = energies[kept], vectors[:, kept]
-    return energies, vectors if wide else centred @ vectors / np.sqrt(energies)
