@@ -162,7 +162,7 @@ def test_references_and_faint_genes_are_chosen_without_the_test_fold(monkeypatch
     split, samples = outer_splits(cohort, plan.cv, 0)[0], cohort.samples
     before, values = fit_split(samples, split, plan), samples.values.copy()
     values[split.test[1:]] = values[split.test[1:], ::-1] * 50
-    monkeypatch.setattr(folds, "MOST_BYTES_KEPT", 0)  # folds that are made on demand agree too
+    monkeypatch.setattr(folds, "MOST_BYTES_COPIED", 0)  # folds that are made on demand agree too
     after = fit_split(replace(samples, values=values), split, plan)
     for arm in before:
         assert_array_equal(before[arm].genes, after[arm].genes)

@@ -12,7 +12,7 @@ from support import quick_keys, quick_plan, simulated
 
 import genevote as gv
 from genevote.arms.folds import ArmData, ScaledSamples
-from genevote.evaluation.search import inner_prediction, search
+from genevote.evaluation.search import search
 from genevote.evaluation.splits import inner_folds
 
 
@@ -60,7 +60,7 @@ def test_a_trial_equals_the_public_estimators(dataset):
         p = trial.params
         pipeline = make_pipeline(MinMaxScaler(), public_ensemble(p), public_vote(p))
         expected = cross_val_predict(pipeline, X, y, cv=folds, method="predict_proba")
-        ours = np.vstack([inner_prediction(recipe, p, inner)[1] for inner in data.inner_folds])
+        ours = np.vstack([recipe.inner_prediction(p, inner)[1] for inner in data.inner_folds])
         assert_allclose(ours, expected[order], atol=1e-3)  # the SVM solver's tolerance
         assert trial.inner_brier == pytest.approx(brier_score_loss(y, expected), abs=1e-4)
 
@@ -116,7 +116,7 @@ def test_three_samples_a_class_are_enough():
 
 def test_folds_that_are_scaled_on_demand_give_the_same_trials(monkeypatch):
     kept = gv.compare("colon", **quick_keys())
-    monkeypatch.setattr("genevote.arms.folds.MOST_BYTES_KEPT", 0)
+    monkeypatch.setattr("genevote.arms.folds.MOST_BYTES_COPIED", 0)
     for name, arm in gv.compare("colon", **quick_keys()).arms.items():
         assert arm.trials.equals(kept.arms[name].trials)
         assert arm.predictions.equals(kept.arms[name].predictions)

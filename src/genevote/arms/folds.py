@@ -16,7 +16,7 @@ Scaler = Callable[[Floats], Scaling]
 Splitter = Callable[[Samples, int | None], list[tuple[Ints, Ints]]]  # None: the usual number
 
 
-MOST_BYTES_KEPT = 400e6  # of a worker's scaled inner folds; past that, they are scaled on demand
+MOST_BYTES_COPIED = 60e6  # for each inner fold; a larger matrix is scaled on demand
 GENES_AT_ONCE = 64  # that stay in cache
 
 
@@ -97,8 +97,14 @@ class ScaledSamples:
     def __post_init__(self) -> None:
         self.assay, values = _measured(self.samples)
         self.scaling = self.scaler(values)
-        scaled = values if self.scaler is unchanged else self.scaling.apply(values)
-        self.training = _training_set(self.samples, self.assay, scaled)
+        self._on_demand = self.samples.values.nbytes > MOST_BYTES_COPIED
+        if self.scaler is unchanged:
+            self.training = _training_set(self.samples, self.assay, values)
+        elif self._on_demand:
+            rows = np.arange(len(values))
+            self.training = OnDemandTrainingSet(self._unscaled, rows, self.assay, self.scaling)
+        else:
+            self.training = _training_set(self.samples, self.assay, self.scaling.apply(values))
 
     @cached_property
     def _unscaled(self) -> Unscaled:
@@ -106,26 +112,28 @@ class ScaledSamples:
 
     @cached_property
     def inner_folds(self) -> list[Fold]:
-        splits = self.splitter(self.samples, None)
-        keep = self.samples.values.nbytes * len(splits) <= MOST_BYTES_KEPT
-        return [self._fold(train, test, keep=keep) for train, test in splits]
+        return [self._fold(*split) for split in self.splitter(self.samples, None)]
 
     def other_folds(self, n_folds: int) -> Iterator[Fold]:
-        """Other inner folds than the run's own, made one at a time."""
-        keep = self.samples.values.nbytes * 3 <= MOST_BYTES_KEPT  # this fold, the last, and a copy
-        return (self._fold(*split, keep=keep) for split in self.splitter(self.samples, n_folds))
+        """Other inner folds than the run's own, for a method that no gene's scale affects."""
+        is_only_scaled = not self.assay.normalise and not np.isnan(self.samples.values).any()
+        for split in self.splitter(self.samples, n_folds):
+            yield self._rows(*split) if is_only_scaled else self._fold(*split)
 
-    def _fold(self, train: Ints, test: Ints, *, keep: bool) -> Fold:
+    def _rows(self, train: Ints, test: Ints) -> Fold:
+        return Fold(Rows(self.training, train), Rows(self.training, test))
+
+    def _fold(self, train: Ints, test: Ints) -> Fold:
         if self.scaler is unchanged and not self.assay.normalise:
-            return Fold(Rows(self.training, train), Rows(self.training, test))
+            return self._rows(train, test)
         samples, held_out = self.samples.of_rows(train), self.samples.of_rows(test)
         assay, values = _measured(samples)
         scaling = self.scaler(values)
-        if keep:
-            training = _training_set(samples, assay, scaling.apply(values))
-        else:
-            training = OnDemandTrainingSet(self._unscaled, train, assay, scaling)
+        if self._on_demand:
+            parts = (OnDemandTrainingSet(self._unscaled, r, assay, scaling) for r in (train, test))
+            return Fold(*parts)
         test_values = scaling.apply(assay.values(held_out.values))
+        training = _training_set(samples, assay, scaling.apply(values))
         return Fold(training, _training_set(held_out, assay, test_values))
 
 

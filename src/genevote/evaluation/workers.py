@@ -6,7 +6,7 @@ from typing import Protocol
 import joblib
 import psutil
 
-from genevote.arms.folds import MOST_BYTES_KEPT
+from genevote.arms.folds import MOST_BYTES_COPIED
 from genevote.cohort.samples import Samples
 from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.nested_cv import Fits, Job, NestedCV
@@ -48,7 +48,7 @@ def affordable_workers(nested_cvs: Sequence[NestedCV]) -> int:
 def _bytes_per_worker(nested_cv: NestedCV) -> float:
     inner_folds, values = nested_cv.plan.cv.inner_folds, nested_cv.samples.values
     # In copies of the matrix: the inner folds, their redundancy filters, and all else.
-    folds = 0.8 * inner_folds if values.nbytes * inner_folds <= MOST_BYTES_KEPT else 1.5
+    folds = 0.8 * inner_folds if values.nbytes * inner_folds <= MOST_BYTES_COPIED else 1.5
     matrices = values.nbytes * (folds + 0.35 * inner_folds + 4)
     kernels = 8 * len(values) ** 2 * (inner_folds + 4)
     libraries = 300e6
