@@ -1,5 +1,6 @@
 """What Hydra composes: experiments, and a user's own conf/."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from support import quick_keys, simulated, succeeds, write_cohort
 
 from genevote import InputError, load_cohort, predict, run, validate
 from genevote.config.compose import compose_run, compose_runs, compose_sweep
+from genevote.config.search_path import shipped_folder
 
 pytestmark = pytest.mark.usefixtures("blank_reports")
 
@@ -98,6 +100,13 @@ def test_a_file_that_a_shipped_one_would_hide_is_refused(file):
     write(file, "seed: 1")
     with pytest.raises(InputError, match="has the name of a file that genevote ships"):
         compose_run({})
+
+
+def test_an_installed_copy_runs_inside_its_clone():
+    expected = compose_run({"arms": ["efsm_tuned", "forest"]})
+    shutil.copytree(shipped_folder("conf"), "conf")
+    found = compose_run({"arms": ["efsm_tuned", "forest"]})
+    assert (found.dataset, found.parameters) == (expected.dataset, expected.parameters)
 
 
 def test_a_glob_is_a_sweep_whose_namesakes_get_models_of_their_own():

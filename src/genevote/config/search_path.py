@@ -40,9 +40,12 @@ def group_files(group: str) -> dict[str, Path]:
 
 
 def refuse_hidden_file(group: str, name: str) -> None:
-    """Hydra takes the first file of a name, so a user's would be without effect."""
+    """Hydra takes the first file of a name, so a user's would be without effect.
+
+    A mere copy does no harm, as when the working folder is the clone that was installed.
+    """
     own, used = own_folder() / group / f"{name}.yaml", group_files(group).get(name)
-    if own.is_file() and own != used:
+    if used and own.is_file() and own.read_bytes() != used.read_bytes():
         raise InputError(
             f"{own} has the name of a file that genevote ships, and would not be read. Rename it, "
             "or change the shipped values in an experiment."
