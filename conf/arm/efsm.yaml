@@ -5,7 +5,7 @@
 efsm:
   pca_components: {value: 0.95, low: 1, high: 50, log: true, whole: true}
   rfe_genes: {value: 0.5, low: 3, high: 1.0, log: true, genes: true}
-  rfe_step: {value: 0.1}
+  rfe_step: {value: 0.1, choices: [0.25]}
   redundancy_threshold: {value: 0.9, low: 0.5, high: 1.0}
   ridge_rule: {value: positive, choices: [magnitude]}
   ridge_alpha: {value: 0.4, low: 0.1, high: 1000.0, log: true}
