@@ -1,5 +1,7 @@
 """The default run beside that of another version, with one repeat and every core.
 
+A DATASET may also be `tall`: 1,000 × 20,000 simulated values.
+
 git worktree add ../release 1dacf02
 GENEVOTE_TEST_STUDIES=FOLDER python experiments/benchmark_release.py ../release/src [DATASET ...]
 """
@@ -8,13 +10,16 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmark_sizes import SHAPES, write_files
 from timing import timed, write_csv
 
 if __name__ == "__main__":
     release = Path(sys.argv[1]).resolve()
-    for dataset in sys.argv[2:] or ["breast_grade/scanb"]:
+    for dataset in sys.argv[2:] or ["breast_grade/scanb", "tall"]:
         with tempfile.TemporaryDirectory() as folder:
-            words = ["run", f"dataset={write_csv(dataset, folder)}", "label=label", "cv.repeats=1"]
+            write = write_files if dataset in SHAPES else write_csv
+            file = write(dataset, Path(folder))
+            words = ["run", f"dataset={file}", "label=label", "cv.repeats=1"]
             theirs, ours = timed(*words, source=release), timed(*words)
         print(
             f"{dataset}: release {theirs.seconds:.0f} s, {theirs.peak_gb:.1f} GB; ours "

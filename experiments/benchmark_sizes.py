@@ -21,7 +21,7 @@ CATALOGUE = {"small": "colon", "eleven": "tumors11"}
 
 
 def write_files(size, folder):
-    """A training file, and one of the same shape whose samples are new."""
+    """The training file. Beside it goes one of the same shape whose samples are new."""
     if size in SHAPES:
         worlds = [world(seed, *SHAPES[size], shift=0.8) for seed in (0, 1)]
     else:
@@ -31,6 +31,7 @@ def write_files(size, folder):
     for name, (X, y) in zip(("train.csv", "new.csv"), worlds, strict=True):
         table = X.round(4).reset_index(drop=True).assign(label=y.to_numpy())
         csv.write_csv(pa.Table.from_pandas(table), folder / name)
+    return folder / "train.csv"
 
 
 if __name__ == "__main__":
