@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from genevote.importing import quickly_imported
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `genevote --help` and a served model load only what they need.
 _EXPORTS = {
