@@ -69,6 +69,9 @@ class EnsembleGenesRecipe(Recipe):
         voters = list(self.voters(params).values())
         return EnsembleSelector(selectors=voters, min_votes=params["min_votes"])
 
+    def held_in_memory(self, inner_folds: int) -> tuple[float, float]:
+        return 0.4 * inner_folds, 3 * inner_folds + 5
+
     def gene_details(self, params: Params, training: TrainingSet) -> dict[str, np.ndarray]:
         voters = self.voters(params).items()
         return {

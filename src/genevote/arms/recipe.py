@@ -62,6 +62,10 @@ class Recipe:
         """Whether its models hold the training samples' values."""
         return self.classifier(params).keeps_samples
 
+    def held_in_memory(self, inner_folds: int) -> tuple[float, float]:
+        """Its own copies of the matrix, and its matrices of samples × samples."""
+        return 0, 0
+
     def resolve_params(self, params: Params, data: ArmData) -> Params:
         """Complete the fixed values with those that the method takes from its training samples."""
         return params

@@ -11,3 +11,6 @@ class AllGenesRecipe(Recipe):
 
     def classifier(self, params: Params) -> LinearSVMClassifier:
         return LinearSVMClassifier(C=params["svm_c"])
+
+    def held_in_memory(self, inner_folds: int) -> tuple[float, float]:
+        return 0, 2

@@ -4,9 +4,7 @@ from collections.abc import Container, Generator, Sequence
 from typing import Protocol
 
 import joblib
-import psutil
 
-from genevote.arms.folds import MOST_BYTES_COPIED
 from genevote.cohort.samples import Samples
 from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.nested_cv import Fits, Job, NestedCV
@@ -37,22 +35,6 @@ def run_jobs(
         return workers.fit(tasks)
     calls = [joblib.delayed(fit_task)(*task) for task in tasks]
     return joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(calls)
-
-
-def affordable_workers(nested_cvs: Sequence[NestedCV]) -> int:
-    """Every core, or fewer where memory or work would not last."""
-    affordable = psutil.virtual_memory().available // max(map(_bytes_per_worker, nested_cvs))
-    return int(max(1, min(joblib.cpu_count(), affordable, sum(len(s.jobs) for s in nested_cvs))))
-
-
-def _bytes_per_worker(nested_cv: NestedCV) -> float:
-    inner_folds, values = nested_cv.plan.cv.inner_folds, nested_cv.samples.values
-    # In copies of the matrix: the inner folds, their redundancy filters, and all else.
-    folds = 0.8 * inner_folds if values.nbytes * inner_folds <= MOST_BYTES_COPIED else 1.5
-    matrices = values.nbytes * (folds + 0.35 * inner_folds + 4)
-    kernels = 8 * len(values) ** 2 * (inner_folds + 4)
-    libraries = 300e6
-    return matrices + kernels + libraries
 
 
 def fit_task(key: Key, samples: Samples, job: Job) -> tuple[Key, Fits]:
