@@ -138,6 +138,15 @@ def test_a_gene_that_only_marks_a_study_is_not_taken_for_a_class_marker():
     assert panel(None) & set(X.columns[100:110])
 
 
+def test_a_gene_that_repeats_a_chosen_one_loses_to_a_fresh_one():
+    rng, codes = np.random.default_rng(0), np.arange(1000) % 2
+    X = rng.normal(size=(1000, 200))
+    X[:, 2:12] = X[:, :2].repeat(5, axis=1) + rng.normal(0, 0.01, (1000, 10))
+    X[:, :12] += np.outer(codes - 0.5, [1, -1, *[1] * 5, *[-1] * 5])
+    X[:, 12:14] += np.outer(codes - 0.5, [0.9, -0.9])
+    assert {"x12", "x13"} <= set(PortableClassifier(max_genes=4).fit(X, codes).genes_)
+
+
 def test_class_means_are_free_of_the_studies_shifts_and_sizes():
     codes, studies = np.array([0, 0, 0, 1, 1, 2, 2]), np.array([0, 0, 0, 0, 1, 1, 2])
     values = np.array([1.0, 2, 4])[codes] + np.array([-10, 0, 10])[studies]

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from genevote.arrays import Floats, Ints
+from genevote.estimators.discriminant import Discriminant
 from genevote.estimators.moderated_t import in_turns
 from genevote.estimators.study_means import StudyMeans
 from genevote.estimators.training import TrainingSet
@@ -17,11 +18,13 @@ from genevote.models.scaling import filled
 # How far another platform moves a gene's rank, on a scale of 0 to 1: among all genes, and within
 # the panel. Two genes that are closer than the first may well swap places there.
 SHIFT_AMONG_ALL, SHIFT_IN_PANEL = 0.15, 0.2
-TRUST = 0.5  # the share of the covariances between genes that is kept, as few samples show them
+SHIFT_OF_ALL = 0.3  # of a panel's genes together: far enough that no class can rest on it
+# The shares of the covariances between genes that are kept, as few samples show them.
+TRUST, TRUST_IN_SELECTION = 0.5, 0.3
 # Times the variance between studies: how far a new one lies from the mean of two, 1 + 1/2.
 NEW_STUDY = 1.5
 ROUNDING = 1e-9  # the classes' differences sum to 0 but for this
-SLOPE = 0.3  # with that share, correlated genes count too often, and the scores are too sure
+SLOPE = 0.3  # with those shares, correlated genes count too often, and the scores are too sure
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,29 @@ class Ranked:
 def rank_order(ranked: Ranked) -> Ints:
     """All genes, best first. Each class takes turns to add its best higher and lower gene.
 
-    The platform's shift is added to each gene's variance, so that a large gap beats a quiet gene.
     A gene that is often missing counts for less.
     """
     means = StudyMeans.of(ranked.ranks, ranked.codes, ranked.studies)
-    variance = means.variance_within + NEW_STUDY * means.variance_between + SHIFT_AMONG_ALL**2
-    t = (means.classes - means.centre) / np.sqrt(variance) * ranked.measured
-    return in_turns(t)
+    return in_turns((means.classes - means.centre) / np.sqrt(_variances(means)) * ranked.measured)
+
+
+def forward_order(ranked: Ranked, shortlist: Ints, count: int, n_forced: int) -> Ints:
+    """In turn, the gene that adds most to those before it, after the first `n_forced`.
+
+    Ranks in a panel lose what moves all of its genes alike, and a platform may flatten their usual
+    levels. Both count as noise, so higher and lower genes are chosen to match in level.
+    """
+    means = StudyMeans.of(ranked.ranks[:, shortlist], ranked.codes, ranked.studies)
+    levels = means.centre - means.centre.mean()
+    shared = np.array([np.full(len(levels), SHIFT_OF_ALL), levels / 2])  # the twins, ± half
+    residuals = means.residuals * np.sqrt(TRUST_IN_SELECTION * means.weights)[:, None]
+    discriminant = Discriminant(
+        means=(means.classes - means.centre) * ranked.measured[shortlist],
+        residuals=np.vstack([residuals, shared]),
+        variances=_variances(means) + np.square(shared).sum(axis=0),
+        trust=1.0,
+    )
+    return shortlist[discriminant.forward_order(min(count, len(shortlist)), n_forced)]
 
 
 def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
@@ -73,6 +92,11 @@ def fit_discriminant(ranked: Ranked, genes: Ints) -> RankScorer:
     as_measured, as_twins = np.split(means.shifts, 2)
     usual_signs = mean_signs + 2 * np.subtract.outer(shifts, shifts)
     return RankScorer(usual_signs, (as_measured - as_twins).mean(axis=0), linear)
+
+
+def _variances(means: StudyMeans) -> Floats:
+    """With the platform's shift, so that a large gap beats a quiet gene."""
+    return means.variance_within + NEW_STUDY * means.variance_between + SHIFT_AMONG_ALL**2
 
 
 def _shifts_to_a_tie(linear: Linear, means: StudyMeans) -> Floats:
