@@ -9,7 +9,7 @@ import pytest
 from support import laboratory, quick_keys
 
 import genevote as gv
-from genevote.models.one_class import check_calls
+from genevote.models.one_class import ClassSigns, check_calls
 from genevote.models.storage import read_model, write_model
 from genevote.models.whole_file import OtherPlatform, call_file
 
@@ -142,12 +142,20 @@ def test_a_class_that_varies_along_the_markers_is_not_taken_for_two():
 
 def test_a_split_comes_with_a_warning_unless_the_samples_fall_into_groups(models):
     alone = laboratory((60, 0), seed=10).X
-    alone.iloc[:, :20] += np.outer(np.random.default_rng(10).normal(0, 0.3, 60), [1, -1] * 10)
+    alone.iloc[:, :20] += np.outer(np.random.default_rng(10).normal(0, 0.6, 60), [1, -1] * 10)
     centred = alone - alone.mean()  # so that no gene's level shows the class
     with pytest.warns(UserWarning, match="If they are all of one class"):
         models["auto"].adapt(centred)
     mixed = laboratory((30, 30), "ratios", seed=10).X
     assert models["auto"].adapt(mixed).adaptation.warnings(["neg", "pos"]) == []
+
+
+def test_samples_that_scatter_over_many_classes_are_refused_only_for_unrelated_markers():
+    signs, calls = ClassSigns(0.8, 0.0, 1.0, 0.3, is_scattered=True), np.arange(20) % 4
+    check_calls(calls, signs.chance_of_one_class)
+    for other in (replace(signs, is_scattered=False), replace(signs, coherence=0.0)):
+        with pytest.raises(gv.InputError, match="all of one class"):
+            check_calls(calls, other.chance_of_one_class)
 
 
 def test_a_split_needs_more_signs_of_two_classes_than_lopsided_calls_do():

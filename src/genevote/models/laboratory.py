@@ -19,8 +19,8 @@ PRIOR_SAMPLES, HIGHEST_WEIGHT = 8.0, 1.5
 FEW_IN_A_CLASS = 0.5  # samples; a class with fewer is hardly there
 # Between these chances of one class, the map moves this far over to the rank model's.
 SOME_DOUBT, MUCH_DOUBT, MOST_LEANING = 0.25, 0.6, 0.75
-# The rank model's mistakes make the shares seem more even than they are: 2 to 1 stands for 16 to 1.
-SHARE_POWER = 4
+# The rank model's mistakes make the shares seem more even than they are: 4 to 3 stands for 10 to 1.
+SHARE_POWER = 8
 
 
 @dataclass(frozen=True)

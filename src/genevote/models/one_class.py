@@ -10,8 +10,9 @@ from genevote.arrays import Floats, Ints
 from genevote.errors import InputError
 from genevote.models.class_summary import TINY, ClassSummary
 
-# From a logistic regression on real cohorts, whole and a class at a time (docs/adapt.md).
-INTERCEPT, AGREEMENT_WEIGHT, GROUPING_WEIGHT, COHERENCE_WEIGHT = 0.7, 2.8, -22.3, -0.9
+# From a logistic regression on real cohorts, whole and a class at a time (docs/adapt.md). The
+# intercept is raised, as a split class does more harm than a refusal.
+INTERCEPT, AGREEMENT_WEIGHT, GROUPING_WEIGHT, COHERENCE_WEIGHT = 1.1, 2.8, -27.0, -0.9
 # Chances of one class from which to warn, and to refuse: if the calls are a split, and in any case.
 POSSIBLE, TOO_LIKELY_TO_SPLIT = 0.15, 2 / 3
 LIKELY, NEARLY_SURE = 0.5, 0.98
@@ -34,12 +35,14 @@ class ClassSigns:
 
     That class is the one that the rank model favours. Groups and coherence are looked for along
     the classes' difference, less the ways in which that class varied by itself in training.
+    Those ways may hold the groups too, so groups are also looked for along the plain difference.
     """
 
     agreement: float  # how far the rank model puts the samples on that class's side
     grouping: float  # how much better than by chance they fall into two groups
     coherence: float  # the log of how much more the markers move together than within that class
     least_coherence: float  # that samples of several classes have
+    is_scattered: bool  # whether the rank model puts half of the samples in two or more others
 
     @classmethod
     def of(cls, standard: Floats, rank_scores: Floats, error: float, markers: ClassSummary) -> Self:
@@ -59,11 +62,13 @@ class ClassSigns:
         alone = max(alone, 0)  # less only in the samples whose noise the basis was made to avoid
         standard_error = np.sqrt(2 / len(standard))  # of the log of a variance
         least = min(standard_error, SHARE_OF_COHERENCE * (mixed - alone))
+        others = rank_scores.argmax(axis=1)[rank_scores.argmax(axis=1) != leads.argmax()]
         return cls(
             agreement=float(np.arcsinh(leads.max() / np.sqrt(variance + TINY))),
-            grouping=_grouping(standard @ basis),
+            grouping=(_grouping(standard @ basis) + _grouping(standard @ effects.T)) / 2,
             coherence=found - alone,
             least_coherence=least - max(alone - MOST_WITHIN, 0),
+            is_scattered=2 * len(others) >= len(standard) and len(set(others)) > 1,
         )
 
     @property
@@ -71,14 +76,14 @@ class ClassSigns:
         # Unrelated markers show one class on any platform, also one that misleads the rank model.
         if self.coherence < self.least_coherence - ROUNDING:
             return 1.0
-        return float(
-            expit(
-                INTERCEPT
-                + AGREEMENT_WEIGHT * self.agreement
-                + GROUPING_WEIGHT * self.grouping
-                + COHERENCE_WEIGHT * self.coherence
-            )
+        chance = expit(
+            INTERCEPT
+            + AGREEMENT_WEIGHT * self.agreement
+            + GROUPING_WEIGHT * self.grouping
+            + COHERENCE_WEIGHT * self.coherence
         )
+        # A few samples of many classes form no two groups, which is no reason to refuse them.
+        return float(min(chance, TOO_LIKELY_TO_SPLIT) if self.is_scattered else chance)
 
 
 def check_calls(calls: Ints, chance_of_one_class: float) -> None:
