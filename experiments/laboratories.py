@@ -15,7 +15,7 @@ import pandas as pd
 
 from genevote import Cohort
 
-# The recipes' settings were chosen on the first five, and then tried on the other four.
+# The first recipe was chosen on the first five, and then tried on the other four.
 CHOOSING = ["bladder_invasion", "breast_er", "leukaemia_all_aml", "prostate_tumour", "tumour_site"]
 CONFIRMING = ["all_lineage", "breast_grade", "breast_pam50", "colorectal_msi"]
 TASKS = [*CHOOSING, *CONFIRMING]
