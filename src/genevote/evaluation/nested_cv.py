@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from threadpoolctl import threadpool_limits
+
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
 from genevote.cohort.samples import Samples
@@ -64,7 +66,8 @@ class NestedCV:
         """The results, from one entry for each job."""
         remaining, name = iter(fits), self.plan.challenger
         final, folds = next(remaining), [next(remaining) for _ in self.splits]
-        arms = summarise(self.cohort, self.plan, self.splits, folds, final)
+        with threadpool_limits(1):  # beside busy workers, BLAS's threads only wait for each other
+            arms = summarise(self.cohort, self.plan, self.splits, folds, final)
         permuted = [
             score_calls(cohort, splits, [next(remaining)[name].test for _ in splits]).values[METRIC]
             for cohort, splits in self.permutations
