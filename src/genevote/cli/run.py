@@ -4,6 +4,7 @@ from functools import partial
 
 from genevote.cli.printer import Printer
 from genevote.config.compose import base_config, compose_runs
+from genevote.config.own_arms import estimator_files
 from genevote.config.schema import RunConfig
 from genevote.keys import key_help
 from genevote.tracking.connection import open_store
@@ -14,10 +15,11 @@ from genevote.workflows.runner import run_points
 
 def describe_keys() -> str:
     defaults = base_config()
+    arms = [*defaults["arm"], *estimator_files()]
     return (
         f"{key_help(RunConfig, defaults)}\n"
         f"  {'compute=local':<30} local or dask\n"
-        f"  {'resume=':<30} the id of a run to go on with\n\nArms: {', '.join(defaults['arm'])}.\n"
+        f"  {'resume=':<30} the id of a run to go on with\n\nArms: {', '.join(arms)}.\n"
         "An arm's values and ranges are keys too, as in efsm.max_depth.high=5: see conf/arm/."
     )
 

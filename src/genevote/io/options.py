@@ -79,5 +79,5 @@ class CohortOptions(LabelOptions):
         default=None, description="clinical columns: do the genes add anything to them?"
     )
     transform: Literal["auto", "none", "log2", "log_cpm"] = Field(
-        default="auto", description="auto, none, log2 or log_cpm; auto is log_cpm for raw counts"
+        default="auto", description="auto, none, log2 or log_cpm; auto normalises counts"
     )
