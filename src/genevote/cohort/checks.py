@@ -12,6 +12,8 @@ from genevote.cohort.names import find_name, repeated
 from genevote.cohort.transform import TRANSFORMS
 from genevote.errors import InputError, first_few
 
+BY_REFERENCES = "log_cpm, log2(1 + counts per million), with reference genes for the total"
+
 
 def repeat_findings(samples: list[str], genes: list[str]) -> Iterator[Finding]:
     if twice := repeated(samples):
@@ -75,9 +77,10 @@ def with_transform(cohort: Cohort, asked: str) -> Cohort:
             f"These samples have no counts at all: {first_few(cohort.X.index[empty])}. Remove them."
         )
     cause = " They look like raw counts." if chosen == "auto" and transform != "none" else ""
+    described = BY_REFERENCES if cohort.uses_references else TRANSFORMS[transform]
     texts = [
         f"Values run from {low:,.6g} to {high:,.6g}, with a median near "
-        f"{float(f'{middle:.3g}'):,g}.{cause} Transform: {TRANSFORMS[transform]}."
+        f"{float(f'{middle:.3g}'):,g}.{cause} Transform: {described}."
     ]
     if gaps := int(np.isnan(raw).sum()):
         texts.append(f"{gaps:,} values are missing. Each fold fills them with its training means.")
