@@ -66,7 +66,8 @@ class _Elimination:
     def order(self, training: TrainingSet, n_kept: int) -> Floats:
         """Each gene's turn. The last `n_kept` genes, or fewer, may share the last one."""
         while len(self._remaining) > n_kept:
-            self._halve(training.columns(self._remaining).T)
+            is_whole = len(self._remaining) == training.n_genes
+            self._halve((training.X if is_whole else training.columns(self._remaining)).T)
         return self._order
 
     def _halve(self, values: Floats) -> None:
