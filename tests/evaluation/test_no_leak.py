@@ -71,9 +71,9 @@ def test_the_engine_hands_the_groups_to_every_inner_split(monkeypatch):
     )
     shared, plain = [], fitting.ScaledSamples._fold
 
-    def watched(part, train, test):
+    def watched(part, train, test, **how):
         shared.append(len(set(part.samples.values[train, 0]) & set(part.samples.values[test, 0])))
-        return plain(part, train, test)
+        return plain(part, train, test, **how)
 
     monkeypatch.setattr(fitting.ScaledSamples, "_fold", watched)
     result = compare(doubled, **quick_keys())

@@ -86,11 +86,11 @@ def test_a_large_study_does_not_hide_the_failure_of_a_small_one():
 def test_the_inner_loop_leaves_studies_out_too(monkeypatch):
     shared, plain = [], folds.ScaledSamples._fold
 
-    def watched(scaled, train, test):
+    def watched(scaled, train, test, **how):
         studies = scaled.samples.metadata.studies
         if scaled.samples.values.shape[1] == 80:  # not the toy matrix that checks the settings
             shared.append(set(studies[train]) & set(studies[test]))
-        return plain(scaled, train, test)
+        return plain(scaled, train, test, **how)
 
     monkeypatch.setattr(folds.ScaledSamples, "_fold", watched)
     one_class = study(20, 4)

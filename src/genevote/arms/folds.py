@@ -118,20 +118,18 @@ class ScaledSamples:
         """Other inner folds than the run's own, for a method that no gene's scale affects."""
         is_only_scaled = not self.assay.normalise and not np.isnan(self.samples.values).any()
         for split in self.splitter(self.samples, n_folds):
-            yield self._rows(*split) if is_only_scaled else self._fold(*split)
+            yield self._fold(*split, as_rows=is_only_scaled)
 
-    def _rows(self, train: Ints, test: Ints) -> Fold:
-        return Fold(Rows(self.training, train), Rows(self.training, test))
-
-    def _fold(self, train: Ints, test: Ints) -> Fold:
-        if self.scaler is unchanged and not self.assay.normalise:
-            return self._rows(train, test)
-        samples, held_out = self.samples.of_rows(train), self.samples.of_rows(test)
+    def _fold(self, train: Ints, test: Ints, *, as_rows: bool = False) -> Fold:
+        if as_rows or (self.scaler is unchanged and not self.assay.normalise):
+            return Fold(Rows(self.training, train), Rows(self.training, test))
+        samples = self.samples.of_rows(train)
         assay, values = _measured(samples)
         scaling = self.scaler(values)
         if self._on_demand:
             parts = (OnDemandTrainingSet(self._unscaled, r, assay, scaling) for r in (train, test))
             return Fold(*parts)
+        held_out = self.samples.of_rows(test)
         test_values = scaling.apply(assay.values(held_out.values))
         training = _training_set(samples, assay, scaling.apply(values))
         return Fold(training, _training_set(held_out, assay, test_values))
