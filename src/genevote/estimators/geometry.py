@@ -52,7 +52,11 @@ def centred(X: Floats) -> Floats:
 def unit_columns(X: Floats) -> Floats:
     """Centred columns of length 1, whose dot products are correlations. Constant ones are 0."""
     values = centred(X)
-    return values / nonzero(np.sqrt(squared_norms(values.T)))
+    return values / nonzero(column_lengths(values))
+
+
+def column_lengths(X: Floats) -> Floats:
+    return np.sqrt(squared_norms(X.T))
 
 
 def nonzero(lengths: Floats) -> Floats:
@@ -66,9 +70,9 @@ def gene_blocks(X: Floats) -> Iterator[slice]:
 def _genes(X: Floats) -> Genes:
     lengths, directions = np.empty(X.shape[1]), np.empty(X.T.shape, dtype=np.float32)
     for block in gene_blocks(X):
-        values = centred(X[:, block]).T
-        lengths[block] = np.sqrt(squared_norms(values))
-        np.divide(values, nonzero(lengths[block])[:, None], out=directions[block])
+        values = centred(X[:, block])
+        lengths[block] = column_lengths(values)
+        np.divide(values.T, nonzero(lengths[block])[:, None], out=directions[block])
     return Genes(np.ones(len(X)) @ X / len(X), lengths, directions)
 
 

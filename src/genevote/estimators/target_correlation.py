@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints, Mask, squared_norms
+from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.gene_counts import highest
-from genevote.estimators.geometry import centred, gene_blocks, nonzero, unit_columns
+from genevote.estimators.geometry import centred, column_lengths, gene_blocks, nonzero, unit_columns
 from genevote.estimators.selector import Selector, check_correlation
 from genevote.estimators.training import TrainingSet
 
@@ -54,6 +54,6 @@ def label_correlations(X: Floats, codes: Ints) -> Floats:
     contrasts, scores = unit_columns(class_contrasts(codes)).T, np.empty(X.shape[1])
     for block in gene_blocks(X):
         values = centred(X[:, block])
-        lengths = nonzero(np.sqrt(squared_norms(values.T)))
+        lengths = nonzero(column_lengths(values))
         scores[block] = np.abs(contrasts @ values).max(axis=0) / lengths
     return scores
