@@ -70,7 +70,7 @@ def first_point(arm: ArmConfig, recipe: Recipe, data: ArmData) -> Params:
     def nearest(params: Params) -> Params:
         return params | {key: _nearest(params[key], span) for key, span in space.items()}
 
-    settled = {key: nearest(fixed)[key] for key in space if arm.params[key].choices}
+    settled = {key: _nearest(fixed[key], space[key]) for key in space if arm.params[key].choices}
     start = nearest(recipe.in_counts(fixed | settled, data.training))
     return nearest(recipe.resolve_params(start, data))
 
