@@ -163,9 +163,11 @@ def _check_samples_may_go(
 
 
 def _keeps_samples(model: Model) -> bool:
+    if isinstance(model.scorer, Vote):
+        return True
     fitted = [step.fitted for step in model.steps if isinstance(step, Stock | Transformer)]
     if not fitted:
-        return isinstance(model.scorer, Vote)
+        return False
     from genevote.estimators.pipeline import may_keep_samples  # with it comes scikit-learn
 
-    return isinstance(model.scorer, Vote) or any(may_keep_samples(f.estimator) for f in fitted)
+    return any(may_keep_samples(f.estimator) for f in fitted)
