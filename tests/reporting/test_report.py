@@ -119,7 +119,7 @@ def test_twins_are_set_side_by_side_in_one_unit(two_classes):
     assert table.loc["rfe_genes", "efsm_tuned"] == str(tuned["rfe_genes"])
     assert sorted(table["efsm_paper"].filter(like="weight_")) == ["1", "2", "3"]
     assert table.loc["max_depth", "its folds"] == "always 2"
-    assert "ridge_rule" in pair.changed
+    assert "ridge_rule" in pair.changed and "rfe_step" in pair.changed
     differs = table["efsm_paper"] != table["efsm_tuned"]
     assert set(pair.changed) == set(table.index[differs]) != set(table.index)
 
