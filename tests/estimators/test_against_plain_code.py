@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from sklearn.decomposition import PCA
@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import genevote as gv
+from genevote.estimators.split_genes import split_genes
 from genevote.estimators.training import TrainingSet
 
 
@@ -121,6 +122,32 @@ def test_the_votes_tree_splits_on_the_genes_that_correlate_most(data, tree_genes
     vote = gv.WeightedVoteClassifier(weights=(0, 0, 1), max_depth=3, tree_genes=tree_genes)
     new = np.random.default_rng(0).random(X.shape)
     assert_array_equal(vote.fit(X, y).predict(new), tree.predict(new[:, best]))
+
+
+@given(st.integers(0, 999), st.integers(2, 4), st.integers(1, 3), st.sampled_from([0, 1, 8]))
+def test_split_genes_are_those_of_the_tree_on_all_genes(seed, n_classes, depth, decimals):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(n_classes, size=150)
+    X = (rng.normal(size=(150, 70)) + rng.normal(0, 0.2, (n_classes, 70))[y]).round(decimals)
+    X[:, 3] = 1
+    genes = split_genes(X, y, depth)
+    assume(genes is not None)
+    tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
+    whole, screened = tree.fit(X, y).tree_, tree.fit(X[:, genes], y).tree_
+    assert_array_equal(genes, np.unique(whole.feature[whole.feature >= 0]))
+    assert_array_equal(screened.threshold, whole.threshold)
+
+
+@pytest.mark.parametrize("copies", [1, 6])
+def test_the_votes_tree_on_a_large_panel_breaks_ties_as_scikit_learn_does(copies):
+    rng = np.random.default_rng(0)
+    X = np.tile(rng.normal(size=(400, 600 // copies)), copies)
+    y = (X[:, 5] + X[:, 9] + rng.normal(size=400) > 0).astype(int)
+    assert (split_genes(X, y, 2) is None) == (copies > 1)
+    ours = gv.WeightedVoteClassifier().fit(X, y).scorer_.tree
+    theirs = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, y).tree_
+    assert_array_equal(ours.genes, theirs.feature)
+    assert_array_equal(ours.cuts, theirs.threshold)
 
 
 @pytest.mark.parametrize("min_votes", [2, 3, 4])

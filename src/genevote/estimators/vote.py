@@ -9,6 +9,7 @@ from genevote.arrays import Floats, Ints, squared_distances, squared_norms
 from genevote.estimators import svm
 from genevote.estimators.classifier import Classifier, ClassWeight
 from genevote.estimators.gene_counts import highest
+from genevote.estimators.split_genes import is_worth_screening, split_genes
 from genevote.estimators.target_correlation import label_correlations
 from genevote.estimators.tree import TreeClassifier
 from genevote.models.tree import LEAF, Tree
@@ -114,14 +115,21 @@ class WeightedVoteClassifier(Classifier):
 
     def _tree(self, X: Floats, codes: Ints, weights: Floats) -> Tree:
         learner = TreeClassifier(max_depth=self.max_depth, random_state=self.random_state)
-        if self.tree_genes is None or self.tree_genes >= X.shape[1]:
+        if (genes := self._genes_for_tree(X, codes)) is None:
             return learner.learn_weighted(X, codes, weights)
-        genes = np.flatnonzero(highest(label_correlations(X, codes), self.tree_genes))
         tree = learner.learn_weighted(X[:, genes], codes, weights)
         splits = tree.left != LEAF
         in_panel = tree.genes.copy()
         in_panel[splits] = genes[tree.genes[splits]]
         return replace(tree, genes=in_panel)
+
+    def _genes_for_tree(self, X: Floats, codes: Ints) -> Ints | None:
+        """None stands for all."""
+        if self.tree_genes is not None and self.tree_genes < X.shape[1]:
+            return np.flatnonzero(highest(label_correlations(X, codes), self.tree_genes))
+        if self.class_weight is None and self.max_depth and is_worth_screening(X, self.max_depth):
+            return split_genes(X, codes, self.max_depth)
+        return None
 
     def check_parameters(self) -> None:
         if self.voting not in ("hard", "soft"):
