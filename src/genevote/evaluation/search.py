@@ -23,6 +23,7 @@ from genevote.evaluation.settings import ArmConfig, Parameter, Search
 Space = dict[str, distributions.BaseDistribution]
 FAILED = 3.0  # the objective of a trial that cannot be fitted: worse than any Brier score
 N_STARTUP_TRIALS = 4  # before any is pruned
+N_RANDOM_TRIALS = 9  # that TPE draws after the first, whatever their results
 # Optuna imports these only after a sampler's start-up trials.
 SAMPLER_PACKAGES = {"CmaEsSampler": "cmaes", "GPSampler": "torch"}
 
@@ -51,11 +52,13 @@ def search(
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     study.enqueue_trial(first)
     trials, sampled = [], {key: _continuous(span) for key, span in space.items()}
-    for _ in range(settings.trials):
-        trial = study.ask(sampled)
-        point = {key: _rounded(value, space[key]) for key, value in trial.params.items()}
-        trials.append(objective.score(start | point))
-        study.tell(trial, trials[-1].objective)
+    while remaining := settings.trials - len(trials):
+        batch = min(N_RANDOM_TRIALS, remaining) if len(trials) == 1 else 1
+        asked = [study.ask(sampled) for _ in range(batch)]
+        points = [start | _rounded(trial.params, space) for trial in asked]
+        for trial, record in zip(asked, objective.score_together(points), strict=True):
+            study.tell(trial, record.objective)
+            trials.append(record)
     return trials
 
 
@@ -87,6 +90,15 @@ class _Objective:
         sizes = np.array([len(fold.test.codes) for fold in folds])
         self.shares = sizes / sizes.sum()
         self.finished: list[Floats] = []  # each whole trial's running objective after each fold
+
+    def score_together(self, points: list[Params]) -> list[TrialRecord]:
+        """Small panels go first, so that the costly large ones can be pruned against them."""
+        order = list(range(len(points)))
+        if self.prunes and len(points) > 1:
+            sizes = [len(self.recipe.genes(point, self.folds[0].training)) for point in points]
+            order.sort(key=sizes.__getitem__)
+        records = {place: self.score(points[place]) for place in order}
+        return [records[place] for place in range(len(points))]
 
     def score(self, params: Params) -> TrialRecord:
         may_prune = self.prunes and len(self.finished) >= N_STARTUP_TRIALS
@@ -176,10 +188,9 @@ def _continuous(span: distributions.BaseDistribution) -> distributions.BaseDistr
     return span
 
 
-def _rounded(value: Any, span: distributions.BaseDistribution) -> Any:
-    return (
-        _nearest(round(value), span) if isinstance(span, distributions.IntDistribution) else value
-    )
+def _rounded(point: Params, space: Space) -> Params:
+    whole = [key for key, span in space.items() if isinstance(span, distributions.IntDistribution)]
+    return point | {key: _nearest(round(point[key]), space[key]) for key in whole}
 
 
 def _nearest(value: Any, span: Any) -> Any:
