@@ -29,7 +29,6 @@ class Unscaled:
     def __init__(self, samples: Samples) -> None:
         self.samples = samples
         self.by_gene = np.ascontiguousarray(samples.values.T)  # a gene is read in one piece
-        self.has_gaps = bool(np.isnan(samples.values).any())
         self._latest: tuple[Ints, Floats] | None = None
 
     def latest(self, rows: Ints, scale: Callable[[], Floats]) -> Floats:
@@ -64,15 +63,6 @@ class OnDemandTrainingSet(TrainingSet):
             values = self._assay.normalised(values, self._totals)
             scaled[:, start : start + GENES_AT_ONCE] = self._scaling.of_genes(block).apply(values)
         return scaled
-
-    def weighted_sums(self, weights: Floats) -> Floats:
-        """A shift and a scale can as well follow the sum."""
-        if self._assay.normalise or self._source.has_gaps:
-            return super().weighted_sums(weights)
-        padded = np.zeros((len(weights), len(self._X)))
-        padded[:, self._rows] = weights
-        sums = (padded @ self._X)[:, self._assay.genes]
-        return (sums - np.outer(weights.sum(axis=1), self._scaling.offset)) / self._scaling.spread
 
 
 @dataclass(frozen=True)

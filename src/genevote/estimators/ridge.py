@@ -5,7 +5,7 @@ import numpy as np
 from genevote.arrays import Floats, Mask
 from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.gene_counts import highest
-from genevote.estimators.geometry import genes_of, principal_axes
+from genevote.estimators.geometry import genes_of, nonzero, principal_axes
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 
@@ -46,19 +46,31 @@ class RidgeSelector(Selector):
 
     def scores(self, training: TrainingSet) -> Floats:
         if self.rule == "positive":
-            return self._coefficients(training, training.codes[:, None].astype(float))[0]
+            key = (RidgeSelector, training.codes.tobytes(), self.alpha)
+            return training.remembered(key, lambda: self._coefficients(training))
         if self.rule == "magnitude":
-            return np.abs(self._coefficients(training, class_contrasts(training.codes))).max(axis=0)
+            return self._magnitudes(training)
         raise ValueError(f"rule must be 'positive' or 'magnitude', not {self.rule!r}.")
 
     def choose(self, training: TrainingSet) -> Mask:
         scores = self.scores(training)
         return scores > 0 if self.rule == "positive" else highest(scores, self.n_genes)
 
-    def _coefficients(self, training: TrainingSet, targets: Floats) -> Floats:
+    def _coefficients(self, training: TrainingSet) -> Floats:
+        dual = self._dual(training, training.codes.astype(float))
+        return dual @ training.X * (genes_of(training).lengths > 0)
+
+    def _magnitudes(self, training: TrainingSet) -> Floats:
+        """In single precision, as a search asks for them at every penalty that it tries."""
+        dual, genes = self._dual(training, class_contrasts(training.codes)), genes_of(training)
+        size = nonzero(np.abs(dual).max())
+        products = (dual / size).astype(np.float32) @ genes.directions.T
+        return np.abs(products).max(axis=0) * (size * genes.lengths)
+
+    def _dual(self, training: TrainingSet, targets: Floats) -> Floats:
+        """The samples' weights, whose sums over a gene's values are its coefficients."""
         if self.alpha < 0:
             raise ValueError(f"alpha must not be negative, but is {self.alpha!r}.")
         energies, axes = principal_axes(training)
         # The axes sum to zero, which centres both the targets and the genes.
-        dual = (targets.T @ axes / (energies + self.alpha)) @ axes.T
-        return training.weighted_sums(dual) * (genes_of(training).lengths > 0)
+        return (targets.T @ axes / (energies + self.alpha)) @ axes.T

@@ -37,10 +37,6 @@ class TrainingSet:
     def columns(self, genes: Ints) -> Floats:
         return self._X[:, genes]
 
-    def weighted_sums(self, weights: Floats) -> Floats:
-        """`weights @ X`."""
-        return weights @ self.X
-
     def of_samples(self, statistic: Callable[..., T], *settings: Hashable) -> tuple[T, Ints]:
         """`statistic(X, *settings)`, which must treat each sample by itself, and its rows in that.
 
@@ -86,6 +82,8 @@ class Rows(TrainingSet):
 
     @property
     def X(self) -> Floats:
+        if self._X.flags.f_contiguous:  # three times as fast as indexing it
+            return self._X.T.take(self._rows, axis=1).T
         return self._X[self._rows]
 
     def columns(self, genes: Ints) -> Floats:
