@@ -134,3 +134,14 @@ def test_the_artifact_brings_its_own_code(space):
     assert call in TRAIN.classes
     assert all(source.startswith(str(folder)) for source in sources)
     assert "genevote" not in (folder / "requirements.txt").read_text()
+
+
+def test_the_working_folders_project_stays_out_of_a_model(workspace):
+    for name in ("pyproject.toml", "uv.lock", ".python-version"):
+        (workspace.folder / name).write_text("# a private project\n")
+    succeeds("run", "dataset=colon", "arms=auto", *QUICK)
+    folder = workspace.artifact(workspace.arm_run("auto"), "model")
+    assert (folder / "requirements.txt").exists()
+    assert not [
+        file for file in folder.iterdir() if file.is_file() and b"private" in file.read_bytes()
+    ]
