@@ -120,3 +120,20 @@ def test_folds_that_are_scaled_on_demand_give_the_same_trials(monkeypatch):
     for name, arm in gv.compare("colon", **quick_keys()).arms.items():
         assert arm.trials.equals(kept.arms[name].trials)
         assert arm.predictions.equals(kept.arms[name].predictions)
+
+
+def test_random_trials_are_scored_from_the_smallest_panel_up(monkeypatch):
+    _, _, _, arm, data, plan = prepared("colon", "pcc_tuned", search={"trials": 10})
+    recipe, scored = arm.load_recipe(), []
+    predict = recipe.inner_prediction
+
+    def watched(params, fold):
+        size, probabilities = predict(params, fold)
+        if fold is data.inner_folds[0]:
+            scored.append(size)
+        return size, probabilities
+
+    monkeypatch.setattr(recipe, "inner_prediction", watched)
+    trials = search(arm, recipe, data, plan.search, seed=0)
+    drawn = [len(recipe.genes(trial.params, data.inner_folds[0].training)) for trial in trials]
+    assert scored == [drawn[0], *sorted(drawn[1:])] != drawn

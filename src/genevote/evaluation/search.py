@@ -51,7 +51,8 @@ def search(
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=make_sampler(settings, seed), direction="minimize")
     study.enqueue_trial(first)
-    trials, sampled = [], {key: _continuous(span) for key, span in space.items()}
+    trials: list[TrialRecord] = []
+    sampled = {key: _continuous(span) for key, span in space.items()}
     while remaining := settings.trials - len(trials):
         batch = min(N_RANDOM_TRIALS, remaining) if len(trials) == 1 else 1
         asked = [study.ask(sampled) for _ in range(batch)]
