@@ -10,10 +10,10 @@ from support import findings, quick_keys, quick_plan, simulated
 
 from genevote import InputError, compare
 from genevote.evaluation import clinical_use
+from genevote.evaluation.final_models import final_models
 from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.scoring import Scored
 from genevote.evaluation.splits import final_split
-from genevote.evaluation.summary import final_model
 from genevote.reporting.clinical_text import missed_targets
 
 NEW = simulated(2000, 30, shift=0.8, seed=99)
@@ -24,8 +24,7 @@ def models(arm, **keys):
     plan = quick_plan(arms=[arm], cv={"inner_folds": 5}, **keys)
     for seed in range(8):
         cohort = simulated(200, 30, shift=0.8, seed=seed)
-        fit = fit_split(cohort.samples, final_split(200), plan)[arm]
-        yield final_model(cohort, fit, plan.arms[0], plan.targets)
+        yield final_models(cohort, plan, fit_split(cohort.samples, final_split(200), plan))[arm]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from genevote.estimators.training import TrainingSet
 from genevote.evaluation.search import first_point, make_sampler, search, search_space
 from genevote.evaluation.settings import ArmConfig, Plan, Value
 from genevote.evaluation.splits import Split, inner_splitter
-from genevote.models.building import fitted_model
+from genevote.models.building import ModelBuilder
 from genevote.models.steps import deciding_steps
 from genevote.models.storage import read_model, write_model
 
@@ -57,10 +57,8 @@ def check_storable(samples: Samples, splits: list[Split], plan: Plan) -> None:
         names, classes = list(map(str, range(training.n_genes))), list(map(str, data.class_order))
         try:
             with TemporaryDirectory() as scratch:
-                model = fitted_model(
-                    genes, steps, training.X, training.codes, names, classes, "none"
-                )
-                write_model(model, Path(scratch, "model"))
+                builder = ModelBuilder(training.X, training.codes, names, classes, "none")
+                write_model(builder.model(genes, steps), Path(scratch, "model"))
                 read_model(Path(scratch, "model"))
         except InputError as error:
             raise InputError(

@@ -1,28 +1,24 @@
 """From each fold's fits to each arm's result."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from genevote.arrays import Ints
 from genevote.cohort.cohort import Cohort
-from genevote.cohort.gene_identity import genes_of, symbols_of
+from genevote.cohort.gene_identity import symbols_of
 from genevote.cohort.studies import STUDY
 from genevote.evaluation.by_study import scored_by_folds
 from genevote.evaluation.clinical_use import use_estimates
+from genevote.evaluation.final_models import final_models
 from genevote.evaluation.fitting import ArmFit
 from genevote.evaluation.insight import gene_effects
 from genevote.evaluation.metrics import selection_frequency, stability
-from genevote.evaluation.operating_point import assumed_shares
 from genevote.evaluation.results import PROGRESS, ArmResult, flattened, search_progress
 from genevote.evaluation.scoring import Scored
-from genevote.evaluation.settings import ArmConfig, Plan, Targets
+from genevote.evaluation.settings import ArmConfig, Plan
 from genevote.evaluation.splits import Split
-from genevote.models.building import fitted_model
-from genevote.models.covariates import Covariates
-from genevote.models.gene_matching import with_synonyms
 from genevote.models.model import Model
 from genevote.models.steps import Calls
 
@@ -34,11 +30,12 @@ def summarise(
     fold_fits: list[dict[str, ArmFit]],
     final_fits: dict[str, ArmFit],
 ) -> dict[str, ArmResult]:
+    models = final_models(cohort, plan, final_fits)
     return {
         arm.name: _arm_result(
             cohort,
             arm,
-            plan.targets,
+            models[arm.name],
             splits,
             [fits[arm.name] for fits in fold_fits],
             final_fits[arm.name],
@@ -50,7 +47,7 @@ def summarise(
 def _arm_result(
     cohort: Cohort,
     arm: ArmConfig,
-    targets: Targets,
+    model: Model,
     splits: list[Split],
     fits: list[ArmFit],
     final: ArmFit,
@@ -58,7 +55,6 @@ def _arm_result(
     scored = score_calls(cohort, splits, [fit.test for fit in fits])
     panels, names = [fit.genes for fit in fits], cohort.X.columns.astype(str)
     remarks = Counter(remark for fit in [*fits, final] for remark in fit.remarks)
-    model = final_model(cohort, final, arm, targets)
     trials = _trial_table(splits, fits, final)
     progress = {PROGRESS: search_progress(trials)[-1]} if len(trials) else {}
     return ArmResult(
@@ -85,26 +81,6 @@ def _arm_result(
         fold_params=[fit.params for fit in fits],
         seconds=sum(fit.seconds for fit in [*fits, final]),
     )
-
-
-def final_model(cohort: Cohort, final: ArmFit, arm: ArmConfig, targets: Targets) -> Model:
-    names, transform = list(map(str, cohort.X.columns)), cohort.transform_used
-    raw, codes, levels = cohort.raw, cohort.codes, cohort.covariate_levels
-    model = fitted_model(
-        final.genes, final.steps, raw, codes, names, cohort.classes, transform, final.normalise
-    )
-    covariates = Covariates.of(levels, cohort.samples.metadata.covariates)
-    model = replace(
-        model,
-        covariate_columns=covariates if arm.with_covariates else Covariates(),
-        class_shares=assumed_shares(arm, targets, cohort.samples),
-        has_stated_prevalence=targets.prevalence is not None,
-        positive=cohort.positive_class,
-        sensitivity=targets.sensitivity,
-        specificity=targets.specificity,
-        symbols=symbols_of(cohort)[model.genes].tolist(),
-    )
-    return with_synonyms(model, names, genes_of(cohort))
 
 
 def score_calls(cohort: Cohort, splits: list[Split], calls: list[Calls]) -> Scored:

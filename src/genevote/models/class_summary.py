@@ -19,6 +19,31 @@ TINY = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
+class ClassMoments:
+    """Of all genes. The summary of any panel is taken from them."""
+
+    codes: Ints
+    cofactor: float | None
+    means: Floats
+    variances: Floats
+    residuals: Floats
+
+    @classmethod
+    def of(cls, values: Floats, codes: Ints, *, ranks: bool) -> Self:
+        """From the whole transformed matrix. A model of `ranks` has no use for its scale."""
+        if ranks:
+            cofactor, values = None, ndtri(sample_ranks(values))  # spaced as logs are
+        else:
+            cofactor = compressed(values).cofactor or 1.0
+            values = np.arcsinh(values / cofactor)
+        values = filled(values).apply(values)
+        means = pd.DataFrame(values).groupby(codes).mean().to_numpy()
+        values -= means[codes]
+        variances = pd.DataFrame(np.square(values)).groupby(codes).mean().to_numpy()
+        return cls(codes, cofactor, means, variances, values)
+
+
+@dataclass(frozen=True, eq=False)
 class ClassSummary(PlainData):
     """The panel and each class's marker genes, on a scale like that of logs."""
 
@@ -32,26 +57,18 @@ class ClassSummary(PlainData):
     usual_variance: float  # within a class, of any gene
 
     @classmethod
-    def of(cls, values: Floats, codes: Ints, names: list[str], panel: Ints, *, ranks: bool) -> Self:
-        """From the whole transformed matrix. A model of `ranks` has no use for its scale."""
-        if ranks:
-            cofactor, values = None, ndtri(sample_ranks(values))  # spaced as logs are
-        else:
-            cofactor = compressed(values).cofactor or 1.0
-            values = np.arcsinh(values / cofactor)
-        values = filled(values).apply(values)
-        means = pd.DataFrame(values).groupby(codes).mean().to_numpy()
-        residuals = values - means[codes]
-        variances = pd.DataFrame(np.square(residuals)).groupby(codes).mean().to_numpy()
+    def of(cls, moments: ClassMoments, names: list[str], panel: Ints) -> Self:
+        means, variances, codes = moments.means, moments.variances, moments.codes
         usual = float(np.median(variances.mean(axis=0))) + TINY
         kept = pd.unique(np.concatenate([panel, _markers(means, variances, usual, MARKERS_KEPT)]))
+        residuals = moments.residuals[:, kept]
         return cls(
             genes=[names[column] for column in kept],
             panel_size=len(panel),
-            cofactor=cofactor,
+            cofactor=moments.cofactor,
             means=means[:, kept],
             variances=variances[:, kept],
-            factors=np.array([_factors(residuals[:, kept][codes == c]) for c in np.unique(codes)]),
+            factors=np.array([_factors(residuals[codes == code]) for code in np.unique(codes)]),
             usual_variance=usual,
         )
 
@@ -100,7 +117,8 @@ class ClassSummary(PlainData):
 def sample_ranks(values: Floats) -> Floats:
     """Each value's rank in its row, between 0 and 1. Gaps stay."""
     ranks = np.full(values.shape, np.nan)
-    for row, own in zip(ranks, values, strict=True):  # three times as fast as SciPy or pandas
+    # Row by row is three times as fast as SciPy or pandas.
+    for row, own in zip(ranks, map(np.ascontiguousarray, values), strict=True):
         order = np.argsort(own)[: np.count_nonzero(~np.isnan(own))]
         ordered = own[order]
         ends = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1], True])  # of runs of ties

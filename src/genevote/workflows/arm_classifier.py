@@ -13,9 +13,9 @@ from genevote.arrays import Floats
 from genevote.cohort.cohort import Cohort
 from genevote.config.compose import compose_run
 from genevote.estimators.classifier import code_classes
+from genevote.evaluation.final_models import final_models
 from genevote.evaluation.fitting import fit_split
 from genevote.evaluation.splits import final_split, independent_counts
-from genevote.evaluation.summary import final_model
 from genevote.models.steps import Calls, call
 
 
@@ -50,10 +50,10 @@ class ArmClassifier(ClassifierMixin, BaseEstimator):
                     "arms": [plan.arms[0].model_copy(update={"tuned": False, "calibration": None})]
                 }
             )
-        fit = fit_split(cohort.samples, final_split(len(values)), plan)[arm]
-        self.model_ = final_model(cohort, fit, plan.arms[0], plan.targets)
+        fits = fit_split(cohort.samples, final_split(len(values)), plan)
+        self.model_ = final_models(cohort, plan, fits)[arm]
         self.genes_ = np.array(self.model_.panel, dtype=object)
-        self.support_ = np.isin(np.arange(len(names)), fit.genes)
+        self.support_ = np.isin(np.arange(len(names)), fits[arm].genes)
         self._inputs = pd.Index(names).get_indexer(self.model_.genes)
         # The model sorts its classes as text, in which 10 comes before 2.
         self._model_codes = pd.Index(cohort.classes).get_indexer(list(map(str, self.classes_)))
