@@ -20,6 +20,10 @@ MOST_BYTES_COPIED = 60e6  # for each inner fold; a larger matrix is scaled on de
 GENES_AT_ONCE = 64  # that stay in cache
 
 
+def is_large(values: Floats) -> bool:
+    return values.nbytes > MOST_BYTES_COPIED
+
+
 class Unscaled:
     """What the folds that are scaled on demand share.
 
@@ -34,9 +38,13 @@ class Unscaled:
     def latest(self, rows: Ints, scale: Callable[[], Floats]) -> Floats:
         """The last fold's whole matrix is kept, as a fold's scores are asked for in a row."""
         if self._latest is None or self._latest[0] is not rows:
-            self._latest = None  # before its successor is made
             self._latest = (rows, scale())
         return self._latest[1]
+
+    def make_room(self, n_genes: int) -> None:
+        """A large copy takes the place of the matrix that is kept."""
+        if n_genes > len(self.by_gene) / 4:
+            self._latest = None
 
 
 class OnDemandTrainingSet(TrainingSet):
@@ -56,6 +64,7 @@ class OnDemandTrainingSet(TrainingSet):
         return self._source.latest(self._rows, lambda: self.columns(np.arange(self.n_genes)))
 
     def columns(self, genes: Ints) -> Floats:
+        self._source.make_room(len(genes))
         scaled = np.empty((len(self._rows), len(genes)), order="F")
         for start in range(0, len(genes), GENES_AT_ONCE):
             block = genes[start : start + GENES_AT_ONCE]
@@ -87,7 +96,7 @@ class ScaledSamples:
     def __post_init__(self) -> None:
         self.assay, values = _measured(self.samples)
         self.scaling = self.scaler(values)
-        self._on_demand = self.samples.values.nbytes > MOST_BYTES_COPIED
+        self._on_demand = is_large(self.samples.values)
         if self.scaler is unchanged:
             self.training = _training_set(self.samples, self.assay, values)
         elif self._on_demand:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, take_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,8 @@ class Samples:
     n_levels: tuple[int, ...] = ()  # of each covariate; 0 for a number
 
     def of_rows(self, rows: Ints) -> Self:
-        metadata = self.metadata.of_rows(rows)
-        return replace(self, values=self.values[rows], codes=self.codes[rows], metadata=metadata)
+        values, metadata = take_rows(self.values, rows), self.metadata.of_rows(rows)
+        return replace(self, values=values, codes=self.codes[rows], metadata=metadata)
 
     def with_codes(self, codes: Ints) -> Self:
         return replace(self, codes=codes)

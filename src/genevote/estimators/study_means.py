@@ -41,7 +41,9 @@ class StudyMeans:
         fitted = solution @ means
         in_centre = (solution[:n_classes].mean(axis=0) / sizes)[cell]
         weights = 1 / (len(cells) * sizes[cell])
-        return cls(fitted[:n_classes], fitted[n_classes:], X - means[cell], weights, in_centre)
+        residuals = means[cell]
+        np.subtract(X, residuals, out=residuals)
+        return cls(fitted[:n_classes], fitted[n_classes:], residuals, weights, in_centre)
 
     @property
     def centre(self) -> Floats:
@@ -49,7 +51,7 @@ class StudyMeans:
 
     @property
     def variance_within(self) -> Floats:
-        return self.weights @ np.square(self.residuals)
+        return np.einsum("i,ij,ij->j", self.weights, self.residuals, self.residuals)
 
     @property
     def covariance_within(self) -> Floats:

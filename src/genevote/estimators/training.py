@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from genevote.arrays import Floats, Ints
+from genevote.arrays import Floats, Ints, take_rows
 from genevote.cohort.samples import Metadata
 
 T = TypeVar("T")
@@ -82,9 +82,7 @@ class Rows(TrainingSet):
 
     @property
     def X(self) -> Floats:
-        if self._X.flags.f_contiguous:  # three times as fast as indexing it
-            return self._X.T.take(self._rows, axis=1).T
-        return self._X[self._rows]
+        return take_rows(self._X, self._rows)
 
     def columns(self, genes: Ints) -> Floats:
         return self._X[np.ix_(self._rows, genes)]

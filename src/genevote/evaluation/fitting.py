@@ -58,8 +58,9 @@ def lean_fitting() -> Iterator[None]:
 def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
     """Fit the arms on the training samples, and only then show them the test samples' values."""
     training = samples if split.is_final else samples.of_rows(split.train)
+    training = replace(training, values=np.asfortranarray(training.values))  # as folds read it
     seed, test = split.seed(plan.seed), samples.of_rows(split.test)
-    fits, by_scaler = {}, sorted(plan.arms, key=lambda arm: arm.load_recipe().scaler.__name__)
+    fits, by_scaler = {}, sorted(plan.arms, key=_turn)
     with lean_fitting():
         for scaler, arms in groupby(by_scaler, key=lambda arm: arm.load_recipe().scaler):
             start = time.perf_counter()
@@ -73,6 +74,12 @@ def fit_split(samples: Samples, split: Split, plan: Plan) -> dict[str, ArmFit]:
                 start = time.perf_counter()
             del shared  # before the next scaler's copies are made
     return fits
+
+
+def _turn(arm: ArmConfig) -> tuple[str, tuple[float, float]]:
+    """Of the arms that share a scaler, those that fill the memory go last."""
+    recipe = arm.load_recipe()
+    return recipe.scaler.__name__, recipe.held_in_memory(inner_folds=1)
 
 
 def _fit_arm(arm: ArmConfig, shared: ScaledSamples, plan: Plan, seed: int, test: Samples) -> ArmFit:

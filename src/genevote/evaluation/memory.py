@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import joblib
 import psutil
 
-from genevote.arms.folds import MOST_BYTES_COPIED
+from genevote.arms.folds import is_large
 from genevote.errors import InputError
 from genevote.evaluation.nested_cv import NestedCV
 from genevote.evaluation.settings import ArmConfig
@@ -40,5 +40,5 @@ def check_memory(nested_cv: NestedCV) -> None:
 def _bytes_needed(nested_cv: NestedCV, arm: ArmConfig) -> float:
     inner_folds, values = nested_cv.plan.cv.inner_folds, nested_cv.samples.values
     copies, kernels = arm.load_recipe().held_in_memory(inner_folds)
-    copies += COPIES_FOR_ANY_ARM + (inner_folds if values.nbytes <= MOST_BYTES_COPIED else 0)
+    copies += COPIES_FOR_ANY_ARM + (0 if is_large(values) else inner_folds)
     return LIBRARY_BYTES + copies * values.nbytes + kernels * values.itemsize * len(values) ** 2

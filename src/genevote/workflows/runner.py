@@ -170,6 +170,7 @@ class Runner:
             while waiting:
                 key, fits = next(self._results)
                 self.checkpoint.save(key, fits)
+                del fits  # the final ones hold a copy of the samples
                 self._done.add(key)
                 bar.update(key in waiting)
                 waiting.discard(key)
