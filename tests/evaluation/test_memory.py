@@ -1,7 +1,8 @@
+import multiprocessing
 from types import SimpleNamespace
 
 import pytest
-from support import simulated
+from support import quick_keys, simulated, wait_for
 
 from genevote import InputError, compare
 from genevote.config.compose import compose_run
@@ -26,3 +27,13 @@ def test_arms_that_cannot_fit_are_named_before_any_fit(small_machine):
     message = r"efsm_paper, efsm_tuned would need about 1 GB.*arms=\[auto,pcc_paper,pcc_tuned,svm"
     with pytest.raises(InputError, match=message):
         compare(simulated(2200))
+
+
+def test_workers_on_a_large_matrix_give_the_same_calls_and_then_end(monkeypatch):
+    cohort, keys = simulated(), quick_keys(arms=["auto", "pcc_paper"])
+    expected = compare(cohort, **keys)
+    monkeypatch.setattr("genevote.arms.folds.MOST_BYTES_COPIED", 0)
+    found = compare(cohort, **(keys | {"n_jobs": 2}))
+    for name, arm in expected.arms.items():
+        assert found.arms[name].predictions.equals(arm.predictions)
+    wait_for(lambda: not multiprocessing.active_children(), seconds=30)
