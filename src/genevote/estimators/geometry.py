@@ -18,7 +18,7 @@ class Genes:
     directions: Floats  # genes × samples, of length 1 or 0: their dot products are correlations
 
 
-def genes_of(training: TrainingSet) -> Genes:
+def centred_genes(training: TrainingSet) -> Genes:
     """The directions are in single precision."""
     return training.of_values(_genes)
 
@@ -38,7 +38,7 @@ def principal_axes(training: TrainingSet) -> tuple[Floats, Floats]:
 
 def linear_kernel(training: TrainingSet) -> Floats:
     """A new `X @ X.T`, from the centred one that the principal axes need too."""
-    means = genes_of(training).means
+    means = centred_genes(training).means
     cross = training.remembered(linear_kernel, lambda: training.X @ means - means @ means / 2)
     return training.of_values(_centred_kernel) + (cross[:, None] + cross)
 

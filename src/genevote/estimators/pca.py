@@ -4,7 +4,7 @@ import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask
 from genevote.estimators.gene_counts import gene_count
-from genevote.estimators.geometry import genes_of, nonzero, principal_axes
+from genevote.estimators.geometry import centred_genes, nonzero, principal_axes
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 
@@ -61,7 +61,7 @@ class PCASelector(Selector):
 
 def _leading_genes(training: TrainingSet) -> Ints:
     def compute() -> Ints:
-        genes, (_, axes) = genes_of(training), principal_axes(training)
+        genes, (_, axes) = centred_genes(training), principal_axes(training)
         loadings = axes.T.astype(np.float32) @ genes.directions.T
         loadings *= (genes.lengths / nonzero(genes.lengths.max())).astype(np.float32)
         return np.abs(loadings, out=loadings).argmax(axis=1)

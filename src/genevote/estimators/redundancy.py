@@ -3,7 +3,7 @@
 import numpy as np
 
 from genevote.arrays import Floats, Ints, Mask, squared_norms
-from genevote.estimators.geometry import genes_of, principal_axes, unit_columns
+from genevote.estimators.geometry import centred_genes, principal_axes, unit_columns
 from genevote.estimators.selector import Selector, check_correlation
 from genevote.estimators.training import TrainingSet
 
@@ -108,7 +108,7 @@ class _LargestProducts:
 
 def _correlations(training: TrainingSet) -> _LargestProducts:
     """The scores, in single precision."""
-    directions = genes_of(training).directions
+    directions = centred_genes(training).directions
     return training.remembered(_correlations, lambda: _LargestProducts(directions))
 
 
@@ -116,7 +116,7 @@ def _ceilings(training: TrainingSet) -> _LargestProducts:
     """What no score can exceed: off the leading axes, two genes are at worst parallel."""
 
     def compute() -> _LargestProducts:
-        directions, (_, axes) = genes_of(training).directions, principal_axes(training)
+        directions, (_, axes) = centred_genes(training).directions, principal_axes(training)
         leading = directions @ axes[:, : int(SHARE_OF_AXES * len(axes))].astype(np.float32)
         rests = squared_norms(directions) - squared_norms(leading)
         return _LargestProducts(leading, np.sqrt(np.abs(rests) + SINGLE_PRECISION_ERROR))
@@ -126,7 +126,7 @@ def _ceilings(training: TrainingSet) -> _LargestProducts:
 
 def _exact_score(training: TrainingSet, gene: int, threshold: float) -> float:
     """In double precision, against the few earlier genes that could reach the threshold."""
-    rough = genes_of(training).directions
+    rough = centred_genes(training).directions
     near = np.abs(rough[:gene] @ rough[gene]) > threshold - 2 * SINGLE_PRECISION_ERROR
     unit = unit_columns(training.columns(np.append(np.flatnonzero(near), gene)))
     return min(np.abs(unit[:, -1] @ unit[:, :-1]).max(initial=0), 1.0)

@@ -5,7 +5,7 @@ import numpy as np
 from genevote.arrays import Floats, Mask
 from genevote.estimators.classifier import class_contrasts
 from genevote.estimators.gene_counts import highest
-from genevote.estimators.geometry import genes_of, nonzero, principal_axes
+from genevote.estimators.geometry import centred_genes, nonzero, principal_axes
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 
@@ -58,11 +58,11 @@ class RidgeSelector(Selector):
 
     def _coefficients(self, training: TrainingSet) -> Floats:
         dual = self._dual(training, training.codes.astype(float))
-        return dual @ training.X * (genes_of(training).lengths > 0)
+        return dual @ training.X * (centred_genes(training).lengths > 0)
 
     def _magnitudes(self, training: TrainingSet) -> Floats:
         """In single precision, as a search asks for them at every penalty that it tries."""
-        dual, genes = self._dual(training, class_contrasts(training.codes)), genes_of(training)
+        dual, genes = self._dual(training, class_contrasts(training.codes)), centred_genes(training)
         size = nonzero(np.abs(dual).max())
         products = (dual / size).astype(np.float32) @ genes.directions.T
         return np.abs(products).max(axis=0) * (size * genes.lengths)

@@ -2,7 +2,7 @@
 
 from genevote.arrays import Floats, Mask
 from genevote.estimators.gene_counts import highest
-from genevote.estimators.geometry import genes_of
+from genevote.estimators.geometry import centred_genes
 from genevote.estimators.selector import Selector
 from genevote.estimators.training import TrainingSet
 
@@ -36,7 +36,7 @@ class VarianceSelector(Selector):
         self.n_genes = n_genes
 
     def scores(self, training: TrainingSet) -> Floats:
-        return genes_of(training).lengths ** 2 / len(training.codes)
+        return centred_genes(training).lengths ** 2 / len(training.codes)
 
     def choose(self, training: TrainingSet) -> Mask:
         return highest(self.scores(training), self.n_genes)

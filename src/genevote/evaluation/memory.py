@@ -22,7 +22,7 @@ def affordable_workers(nested_cvs: Sequence[NestedCV]) -> int:
     return int(max(1, min(joblib.cpu_count(), affordable, sum(len(s.jobs) for s in nested_cvs))))
 
 
-def check_memory(nested_cv: NestedCV) -> None:
+def check_worker_memory(nested_cv: NestedCV) -> None:
     """Refuse what not even one worker could hold, rather than be killed after many minutes."""
     total, arms = psutil.virtual_memory().total, nested_cv.plan.arms
     needs = {arm.name: _bytes_needed(nested_cv, arm) for arm in arms}
