@@ -34,12 +34,17 @@ class Scores:
 
 
 def interval(row: Row, metric: str, form: str, factor: float = 1) -> str:
-    """Empty where the row lacks the metric."""
+    """Empty where the row lacks the metric.
+
+    >>> interval({"d": -1e-17, "d_ci_low": -0.5, "d_ci_high": 0.5}, "d", "+.1f")
+    '+0.0 (-0.5 to +0.5)'
+    """
     if pd.isna(row.get(metric)):
         return ""
     value, low, high = (factor * row[metric + end] for end in ("", "_ci_low", "_ci_high"))
     between = " to " if form.startswith("+") or low < 0 else "–"
-    return f"{value:{form}} ({low:{form}}{between}{high:{form}})"
+    without_minus_zero = form.replace(".", "z.")
+    return f"{value:{without_minus_zero}} ({low:{form}}{between}{high:{form}})"
 
 
 def percent_interval(row: Row, metric: str, sign: str = "") -> str:
