@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
@@ -48,14 +48,16 @@ class Checkpoint:
         shutil.rmtree(self.folder)
 
     def note(self, name: str, content: Any) -> None:
-        self._write(f"{name}.json", json.dumps(content).encode())
+        with self._writing(f"{name}.json") as file:
+            file.write(json.dumps(content).encode())
 
     def recall(self, name: str) -> Any:
         path = self.folder / f"{name}.json"
         return json.loads(path.read_bytes()) if path.exists() else None
 
     def save(self, key: Key, fits: Fits) -> None:
-        self._write("{}-{}.fold".format(*key), pickle.dumps(fits))
+        with self._writing("{}-{}.fold".format(*key)) as file:
+            pickle.dump(fits, file, protocol=5)  # which writes arrays without copying them
 
     def load(self, key: Key) -> Fits:
         return pickle.loads((self.folder / "{}-{}.fold".format(*key)).read_bytes())
@@ -64,11 +66,12 @@ class Checkpoint:
         names = (path.stem.split("-") for path in self.folder.glob("*.fold"))
         return {(int(nested_cv), int(job)) for nested_cv, job in names}
 
-    def _write(self, name: str, content: bytes) -> None:
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[BinaryIO]:
         """Whole or not at all, whenever the process or the power goes."""
         with self._explained():
             with (self.folder / "partial").open("wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             (self.folder / "partial").replace(self.folder / name)
