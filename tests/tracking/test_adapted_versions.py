@@ -21,7 +21,7 @@ def test_adapt_validate_promote_and_roll_back(workspace):
 
     message = refusal("predict", "model=er@challenger", "dataset=lab b.csv")
     assert "arms=[portable]" in message
-    assert "genevote predict model=er@portable 'dataset=lab b.csv'" in message
+    assert "genevote predict model=er-portable@portable 'dataset=lab b.csv'" in message
     assert "genevote adapt model=er/1" in refusal(
         "validate", "model=er", "label=type", "dataset=lab b.csv"
     )
@@ -56,3 +56,20 @@ def test_adapt_validate_promote_and_roll_back(workspace):
     assert "in the training data (40)" in refusal(
         "validate", "model=same", "label=type", "dataset=a.csv"
     )
+
+
+def test_the_commands_for_a_portable_model_work_and_leave_the_challenger(workspace):
+    write_cohort(training := laboratory((20, 20)), "a.csv")
+    positive, keys = training.classes[0], ["label=type", "arms=auto", "max_genes=4", "name=er"]
+    succeeds("run", "dataset=a.csv", *keys, f"positive={positive}", *QUICK)
+    other, panel = laboratory((30, 20), "counts", seed=1), gv.load_model("er@challenger").panel
+    kept = other.X.columns.isin(panel) | (pd.RangeIndex(other.X.shape[1]) % 2 == 0)
+    other.X.loc[:, kept].to_csv("lab b.csv")
+
+    message = refusal("predict", "model=er@challenger", "dataset=lab b.csv")
+    message = message.replace("TRAINING_FILE", "a.csv").replace("LABEL", "type")
+    _, train, predict = map(shlex.split, re.findall("`genevote (.*?)`", message))
+    succeeds(*train, *QUICK)
+    assert "no call" not in succeeds(*predict)
+    assert gv.load_model("er-portable@portable").positive == positive
+    assert gv.load_model("er@challenger").panel == panel

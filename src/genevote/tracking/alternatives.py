@@ -16,6 +16,7 @@ class Alternatives:
     to_adapt: str | None  # None for a model that cannot be adapted
     name: str  # of the model that was trained
     has_portable: bool
+    positive: str | None
 
     @classmethod
     def of(cls, store: Store, version: ModelVersion, model: Model, reference: str) -> Self:
@@ -24,4 +25,4 @@ class Alternatives:
         # A name alone does not mean the same version to every command.
         exact = f"{version.name}/{version.version}" if reference == version.name else reference
         has_portable = registered is not None and "portable" in registered.aliases
-        return cls(exact if model.class_summary else None, name, has_portable)
+        return cls(exact if model.class_summary else None, name, has_portable, model.positive)

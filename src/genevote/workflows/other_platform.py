@@ -30,9 +30,13 @@ def _remedy(offer: Alternatives, source: Source, options: FileOptions) -> str:
     if offer.to_adapt:
         command = _command("adapt", model=offer.to_adapt, **file)
         adapt = f"adapt the model on ten or more of this laboratory's samples: {command}"
-    portable = _command("predict", model=f"{offer.name}@portable", **file)
+    # A new one gets a name of its own, as it would else become the model's challenger.
+    name = offer.name if offer.has_portable else f"{offer.name}-portable"
+    portable = _command("predict", model=f"{name}@portable", **file)
     if not offer.has_portable:
-        train = _command("run", dataset="TRAINING_FILE", arms=["portable"], name=offer.name)
+        genes = file.get("annotation", file["dataset"])
+        keys = {"candidates": genes, "positive": offer.positive, "name": name}
+        train = _command("run", dataset="TRAINING_FILE", label="LABEL", arms=["portable"], **keys)
         portable = f"{train}, and then {portable}"
     return (
         f"Prepare it as the training data were prepared, or {adapt}. Or use a portable model, "
@@ -41,5 +45,6 @@ def _remedy(offer: Alternatives, source: Source, options: FileOptions) -> str:
 
 
 def _command(name: str, /, **keys: object) -> str:
-    values = {k: f"[{','.join(v)}]" if isinstance(v, list) else v for k, v in keys.items()}
+    given = {k: v for k, v in keys.items() if v is not None}
+    values = {k: f"[{','.join(v)}]" if isinstance(v, list) else v for k, v in given.items()}
     return f"`{shlex.join(['genevote', name, *(f'{k}={v}' for k, v in values.items())])}`"
