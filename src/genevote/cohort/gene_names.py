@@ -37,8 +37,9 @@ def find_genes(wanted: Sequence[str], offered: Sequence[str]) -> Ints:
     if missing := [gene for gene in wanted if gene not in places]:
         raise InputError(
             f"The samples lack {len(missing):,} of the model's {len(wanted):,} genes: "
-            f"{first_few(missing)}. Add them. If the samples have probes, name the platform with "
-            "annotation=; a model of probes takes symbols best if trained with collapse=true."
+            f"{first_few(missing)}. Add them, or train again with this file in candidates=. If the "
+            "samples have probes, name the platform with annotation=; a model of probes takes "
+            "symbols best if trained with collapse=true."
         )
     return np.array([places[gene] for gene in wanted], dtype=int)
 
