@@ -36,6 +36,8 @@ def test_adapt_validate_promote_and_roll_back(workspace):
     printed = succeeds("validate", "model=er-lab_b", "label=type", "dataset=lab b.csv")
     assert "values of 50 of the 50 samples, but not their labels" in printed
     succeeds("promote", "model=er-lab_b")
+    evidence = pd.read_excel(gv.export("er-lab_b"), "Evidence")
+    assert "were used to adapt the model" in evidence.columns[-1]
 
     # Ten labels, and a later sample of the first of those patients.
     patients = [f"patient-x{n}y" for n in [*range(49), 0]]

@@ -132,6 +132,8 @@ def log_validation(
         save_record(store, record)  # before any score can be seen
         estimates = scored.estimates | use_estimates(scored, model)
         metrics = flattened(estimates) | {"n_samples": len(scored.predictions)}
+        if caveats := [finding.text for finding in result.findings if finding.is_caveat]:
+            tags["caveats"] = " ".join(caveats)
         run.log(params=params, metrics=metrics, tags=tags)
         log_dataset(run, cohort)
         report = f"{run.artifact_location}/report.html"

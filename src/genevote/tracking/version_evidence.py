@@ -47,7 +47,10 @@ def evidence_of(store: Store, version: ModelVersion) -> list[Scores]:
             continue
         title, metrics = f"Validation on {record.cohort}, {record.n_independent:,} patients", {}
         with suppress(*UNREADABLE):
-            metrics = store.client.get_run(record.run_id).data.metrics
+            logged = store.client.get_run(record.run_id).data
+            metrics = logged.metrics
+            if caveats := logged.tags.get("caveats"):
+                title += f" ({caveats})"
         failure = f". FAILED: {record.failure}" if record.failure else ""
         evidence.append(Scores(title + failure, metrics))
     return evidence
