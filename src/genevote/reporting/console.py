@@ -14,6 +14,9 @@ from genevote.reporting import clinical_text
 from genevote.reporting.classes import failing_classes
 from genevote.reporting.numbers import auc_interval, percent_interval
 
+CANNOT_TELL = "the data cannot tell the difference"
+FEW_FOLDS = 5  # below this, a difference must exceed three standard errors
+
 
 def describe_cohort(cohort: Cohort) -> str:
     n_samples, n_genes = cohort.X.shape
@@ -67,7 +70,7 @@ def readable_differences(comparison: Comparison) -> pd.DataFrame:
     """Every other arm against the challenger, with the verdict in plain words."""
     name, rows = comparison.plan.challenger, []
     for _, row in comparison.table[comparison.table["arm"] != name].iterrows():
-        verdict = "the data cannot tell the difference"
+        verdict = CANNOT_TELL
         if row["vs_challenger_ci_high"] < 0 or row["vs_challenger_ci_low"] > 0:
             verdict = f"{'more' if row['vs_challenger'] > 0 else 'less'} accurate"
         gap = percent_interval(row, "vs_challenger", "+")
@@ -127,6 +130,11 @@ def comparison_notes(comparison: Comparison) -> list[str]:
     if len(differences := readable_differences(comparison)):
         for verdict, arms in differences.groupby("verdict")["arm"]:
             lines.append(f"Against {comparison.plan.challenger}, {verdict}: {', '.join(arms)}.")
+        n_folds = len(comparison.challenger.gene_sets)
+        if n_folds < FEW_FOLDS and not studies and CANNOT_TELL in set(differences["verdict"]):
+            lines.append(
+                f"Note: {n_folds} folds tell only very large differences. Raise cv.repeats."
+            )
     lines += [*clinical_text.operating_point(comparison), *clinical_text.added_value(comparison)]
     failing = failing_classes(comparison.challenger.scored, comparison.plan.challenger)
     lines += [f"Warning: {text}" for text in [*comparison.cohort.caveats, *failing]]
