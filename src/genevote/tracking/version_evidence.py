@@ -39,7 +39,7 @@ def cross_validation_of(store: Store, version: ModelVersion) -> list[Scores]:
     return [Scores(f"Nested cross-validation{before}", run.data.metrics)]
 
 
-def evidence_of(store: Store, version: ModelVersion) -> list[Scores]:
+def scores_of(store: Store, version: ModelVersion) -> list[Scores]:
     """Its cross-validation, and each of its validations, the failed ones too."""
     evidence = cross_validation_of(store, version)
     for record in reversed(records_of_arm(store, version)):

@@ -13,7 +13,7 @@ from genevote.reporting.workbook.sheets import (
     write_workbook,
 )
 from genevote.tracking.connection import open_store
-from genevote.tracking.version_evidence import evidence_of, facts_of
+from genevote.tracking.version_evidence import facts_of, scores_of
 from genevote.tracking.versions import find_version, model_of
 from genevote.workflows.keywords import keys_of
 from genevote.workflows.model_keys import VersionKeys
@@ -73,7 +73,7 @@ def export_version(keys: ExportKeys, tracking_uri: str | None = None) -> tuple[P
         version = find_version(store, keys.reference, "champion", "challenger")
         model = model_of(store, version)
         check_exportable(model)
-        facts, evidence = facts_of(store, version), evidence_of(store, version)
+        facts, evidence = facts_of(store, version), scores_of(store, version)
     path = Path(keys.output or f"{version.name}-{version.version}.xlsx").expanduser()
     with OutputFile(path, "a workbook", is_untouched_workbook).writing() as draft:
         write_workbook(model, facts, evidence, draft)
