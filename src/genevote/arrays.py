@@ -20,6 +20,6 @@ def squared_norms(X: Floats) -> Floats:
 def squared_distances(X: Floats, samples: Floats, their_norms: Floats) -> Floats:
     distances = X @ samples.T  # changed in place, as copies would cost more than a short product
     distances *= -2
-    distances += squared_norms(X)[:, None]
+    distances += (their_norms if X is samples else squared_norms(X))[:, None]
     distances += their_norms
     return np.maximum(distances, 0, out=distances)
