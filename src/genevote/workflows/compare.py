@@ -1,6 +1,7 @@
 """A nested comparison from Python, without MLflow."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -115,7 +116,9 @@ def compare(
         (nested_cv,) = prepare(configs, sources).nested_cvs
         fits = {}
         bar = progress_bar(nested_cv.cohort.name, len(nested_cv.jobs))
-        with bar, workers(configs[0], [nested_cv]) as pool:
+        with bar, workers(configs[0], [nested_cv]) as pool, warnings.catch_warnings():
+            # One that waits long for a large matrix ends, and joblib starts another.
+            warnings.filterwarnings("ignore", "A worker stopped", module="joblib")
             for key, fit in run_jobs([nested_cv], pool):
                 fits[key] = fit
                 bar.update()
