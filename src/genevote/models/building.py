@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from genevote.arrays import Floats, Ints
 from genevote.models.class_summary import ClassMoments, ClassSummary
@@ -46,13 +47,17 @@ class ModelBuilder:
             panel_columns=inputs.panel_columns,
             checks=checks,
             fingerprints=fingerprints(values if len(panel) else values[:0]),
-            training=TrainingSummary.of(raw, names, transform),
+            training=self._training_summary,
         )
         if not len(panel):
             return model
         summary = ClassSummary.of(self._class_moments(inputs, ranks=any_scale), names, panel)
         usual = [] if any_scale else usual_levels(raw, names, panel, self.codes, inputs.totals(raw))
         return replace(model, class_summary=summary, usual_levels=usual)
+
+    @cached_property
+    def _training_summary(self) -> TrainingSummary:
+        return TrainingSummary.of(self.raw, self.names, self.transform)
 
     def _class_moments(self, inputs: Inputs, *, ranks: bool) -> ClassMoments:
         key = (ranks, inputs.normalise.columns.tobytes() if inputs.normalise else None)
