@@ -1,6 +1,7 @@
 """Samples, genes and what is known about them."""
 
 import hashlib
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -34,6 +35,10 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{'Warning' if self.warning else 'Note'}: {self.text}"
+
+
+def caveats_of(findings: Iterable[Finding]) -> list[str]:
+    return [finding.text for finding in findings if finding.is_caveat]
 
 
 def unlabelled_finding(samples: pd.Index) -> Finding:
@@ -219,7 +224,7 @@ class Cohort:
 
     @property
     def caveats(self) -> list[str]:
-        return [finding.text for finding in self.findings if finding.is_caveat]
+        return caveats_of(self.findings)
 
     @property
     def positive_class(self) -> str | None:

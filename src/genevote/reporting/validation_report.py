@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from genevote.cohort.cohort import caveats_of
 from genevote.evaluation.new_samples import Validation
 from genevote.models.model import Model
 from genevote.reporting import classes, clinical_text, methods, report_text
@@ -27,7 +28,7 @@ def write_validation_report(
     figures = probability_figures({name: scored}, {name: (scored, model)})
     figures["confusion"] = confusion_figure("Samples", scored, with_key=True)
     warnings = [f"The validation failed: {failure}."] if failure else []
-    warnings += [finding.text for finding in result.findings if finding.is_caveat]
+    warnings += caveats_of(result.findings)
     warnings += clinical_text.missed_targets(evidence[0].metrics, model)
     write_page(
         "validation.html.jinja",

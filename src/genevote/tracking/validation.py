@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 
-from genevote.cohort.cohort import Cohort, Finding
+from genevote.cohort.cohort import Cohort, Finding, caveats_of
 from genevote.evaluation.clinical_use import use_estimates
 from genevote.evaluation.identity import content_digest
 from genevote.evaluation.metrics import confusion
@@ -132,7 +132,7 @@ def log_validation(
         save_record(store, record)  # before any score can be seen
         estimates = scored.estimates | use_estimates(scored, model)
         metrics = flattened(estimates) | {"n_samples": len(scored.predictions)}
-        if caveats := [finding.text for finding in result.findings if finding.is_caveat]:
+        if caveats := caveats_of(result.findings):
             tags["caveats"] = " ".join(caveats)
         run.log(params=params, metrics=metrics, tags=tags)
         log_dataset(run, cohort)
